@@ -1,0 +1,1 @@
+"""Experiments, the papers' tables, reports and peers."""

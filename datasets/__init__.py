@@ -1,0 +1,1 @@
+"""Tables, corpora and the labels derived from compressions."""

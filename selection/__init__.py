@@ -1,0 +1,1 @@
+"""Feature rankers and subset search."""

@@ -1,0 +1,1 @@
+"""Shorten sentences by deleting words."""

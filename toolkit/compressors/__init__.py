@@ -1,0 +1,1 @@
+"""Compression methods, and the runs, budgets and guards that they share."""

@@ -1,0 +1,109 @@
+"""The one interface of all compression methods."""
+
+import importlib
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from sentprune.datasets.pairs import Pair
+from sentprune.errors import unknown_name
+from sentprune.storage.model_file import ModelFile, reporting_damage
+from sentprune.syntax.parser import DEFAULT_PARSER
+from sentprune.syntax.sentence import Sentence
+
+SHIPPED_MODELS = Path(__file__).parent / "models"
+DEFAULT_MODEL = "subtree"
+# Imported on demand, so that one method never pays for another's libraries.
+METHODS = {
+    "subtree": "subtree.Subtree",
+    "mln": "mln.method.MarkovLogic",
+    "mln-no-srl": "mln.method.MarkovLogicWithoutRoles",
+    "mcdonald": "mcdonald.McDonald",
+    "lstm": "lstm.Lstm",
+    "neural": "neural.method.Neural",
+}
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A method's verdict on one sentence, token by token."""
+
+    keep: NDArray[np.bool_]
+    scores: NDArray[np.float64]
+    """Finite, and on the scale of log-odds: above zero speaks for keeping the token."""
+
+
+@dataclass(frozen=True)
+class Training:
+    """What `sentprune train` hands to a method."""
+
+    data: str
+    train: Sequence[Pair]
+    dev: Sequence[Pair]
+    """For thresholds and stopping; held out from `train`."""
+    parser: str = DEFAULT_PARSER
+    seed: int = 1
+    ratio: float | None = None
+    """The character ratio to aim for on `dev`; None means that of its references."""
+    epochs: int | None = None
+    classifier: str | None = None
+    features: Sequence[str] = field(default_factory=tuple)
+    start_from: str | None = None
+    """A model or an encoder to fine-tune."""
+
+
+class Method(ABC):
+    parser: str = DEFAULT_PARSER
+    data: str = ""
+
+    @abstractmethod
+    def choose(self, sentences: Sequence[Sentence]) -> list[Choice]:
+        """The words to keep in each sentence, by the method's own algorithm. None is empty."""
+
+    @classmethod
+    @abstractmethod
+    def train(cls, training: Training) -> Self: ...
+
+    @abstractmethod
+    def to_file(self) -> ModelFile: ...
+
+    @classmethod
+    @abstractmethod
+    def from_file(cls, file: ModelFile) -> Self: ...
+
+
+def method_class(name: str) -> type[Method]:
+    if name not in METHODS:
+        raise unknown_name("method", name, METHODS)
+    module, _, attribute = METHODS[name].rpartition(".")
+    found: type[Method] = getattr(importlib.import_module(f"{__package__}.{module}"), attribute)
+    return found
+
+
+def shipped_models() -> list[str]:
+    return sorted(path.stem for path in SHIPPED_MODELS.glob("*.model"))
+
+
+def model_path(model: str | Path) -> Path:
+    """The file of a shipped model's name, or the path itself."""
+    if isinstance(model, str) and model in shipped_models():
+        return SHIPPED_MODELS / f"{model}.model"
+    path = Path(model)
+    if not path.exists() and not path.suffix and len(path.parts) <= 1:
+        raise unknown_name("model", str(model), shipped_models(), "give the path of a model file")
+    return path
+
+
+def load_method(model: str | Path) -> Method:
+    path = model_path(model)
+    file = ModelFile.read(path)
+    kind = method_class(file.method)
+    with reporting_damage(path):
+        method = kind.from_file(file)
+    method.parser, method.data = file.parser, file.data
+    return method

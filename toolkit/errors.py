@@ -1,0 +1,39 @@
+"""What sentprune raises and warns about when the input, not the code, is at fault."""
+
+import difflib
+import importlib
+import warnings
+from collections.abc import Iterable
+from types import ModuleType
+
+
+class SentpruneError(Exception):
+    """Bad input. The message is one line that gives the cause and the fix."""
+
+
+class SentpruneWarning(UserWarning):
+    """The work went on, but not quite as asked."""
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, SentpruneWarning, stacklevel=2)
+
+
+def unknown_name(what: str, name: str, known: Iterable[str], fix: str = "") -> SentpruneError:
+    """The error for a name that is not among `known`; `fix` names another way out."""
+    names = list(known)
+    close = difflib.get_close_matches(name, names, n=1)
+    guess = f" Did you mean {close[0]!r}?" if close else ""
+    choices = ", ".join(names) + (f"; or {fix}" if fix else "")
+    return SentpruneError(f"Unknown {what} {name!r}.{guess} Choose from: {choices}.")
+
+
+def import_extra(module: str, extra: str) -> ModuleType:
+    """Import a module that only an optional extra installs."""
+    try:
+        return importlib.import_module(module)
+    except ModuleNotFoundError as error:
+        raise SentpruneError(
+            f"This needs {error.name}, which is not installed. "
+            f'In a clone of sentprune, run: pip install ".[{extra}]"'
+        ) from error

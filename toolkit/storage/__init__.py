@@ -1,0 +1,1 @@
+"""Files: the cache, downloads, model files, plugins, atomic writes and decoding."""

@@ -1,0 +1,1 @@
+"""Sentences as Universal Dependencies trees, their parsers and their removal candidates."""

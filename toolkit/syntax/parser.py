@@ -1,0 +1,40 @@
+"""What every parser back end offers, and how one is chosen by name."""
+
+import functools
+from collections.abc import Sequence
+from typing import Protocol
+
+from sentprune.errors import SentpruneError
+from sentprune.syntax.sentence import Sentence, Span
+
+DEFAULT_PARSER = "spacy:en_core_web_sm"
+MAX_SENTENCE_CHARS = 2000
+"""Longer sentences are not parsed: candidates and decoding grow with the square of the length."""
+
+
+class Parser(Protocol):
+    name: str
+    language: str
+
+    def split(self, text: str) -> list[Span]:
+        """Where the sentences of a paragraph lie, without the space around them."""
+
+    def parse(self, texts: Sequence[str]) -> list[Sentence]:
+        """Exactly one tree for each text."""
+
+
+@functools.cache
+def load_parser(name: str = DEFAULT_PARSER) -> Parser:
+    """The parser `spacy:MODEL` or `stanza:LANG`, loaded once a process."""
+    back_end, _, model = name.partition(":")
+    if back_end == "spacy" and model:
+        from sentprune.syntax.spacy_parser import SpacyParser
+
+        return SpacyParser(model)
+    if back_end == "stanza" and model:
+        from sentprune.syntax.stanza_parser import StanzaParser
+
+        return StanzaParser.download(model)
+    raise SentpruneError(
+        f"Unknown parser {name!r}. Write spacy:MODEL or stanza:LANG, such as {DEFAULT_PARSER}."
+    )

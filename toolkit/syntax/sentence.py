@@ -1,0 +1,111 @@
+"""One sentence as a Universal Dependencies tree, with offsets into its source text."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+
+Span = tuple[int, int]
+"""Start and end (exclusive) of a stretch of characters or tokens."""
+
+NO_HEAD = -1
+
+
+@dataclass(frozen=True, slots=True)
+class Token:
+    index: int
+    text: str
+    """The word as the parser saw it. The source has `sentence.text[start:end]`."""
+    start: int
+    end: int
+    """The words of a multi-word token (German "zum") all have that token's offsets."""
+    head: int
+    deprel: str
+    upos: str
+    xpos: str = ""
+    lemma: str = ""
+    feats: str = ""
+    entity: str = ""
+    """The named entity in IOB form: `B-PERSON`, `I-PERSON`, or empty."""
+
+    @property
+    def relation(self) -> str:
+        """The dependency relation without its subtype."""
+        return self.deprel.partition(":")[0]
+
+    @property
+    def tag(self) -> str:
+        """The Penn tag, else the universal one."""
+        return self.xpos or self.upos
+
+    @property
+    def is_punct(self) -> bool:
+        # Taggers sometimes call a word punctuation; a word is never treated as a mark.
+        return self.upos == "PUNCT" and not any(map(str.isalnum, self.text))
+
+    def has(self, name: str, *values: str) -> bool:
+        """Whether the morphological feature `name` is present, with one of `values` if given."""
+        for feature in self.feats.split("|"):
+            key, _, found = feature.partition("=")
+            if key == name:
+                return not values or not set(values).isdisjoint(found.split(","))
+        return False
+
+
+@dataclass(frozen=True)
+class Sentence:
+    """A tree with exactly one root, or no tokens at all."""
+
+    text: str
+    tokens: tuple[Token, ...]
+    language: str = "en"
+    constituents: Mapping[Span, str] | None = None
+    """Phrase labels by token span, where the parser gives a constituency tree."""
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    def __iter__(self) -> Iterator[Token]:
+        return iter(self.tokens)
+
+    def __getitem__(self, index: int) -> Token:
+        return self.tokens[index]
+
+    @cached_property
+    def root(self) -> int:
+        return next(token.index for token in self.tokens if token.head == NO_HEAD)
+
+    @cached_property
+    def children(self) -> tuple[tuple[int, ...], ...]:
+        children: list[list[int]] = [[] for _ in self.tokens]
+        for token in self.tokens:
+            if token.head != NO_HEAD:
+                children[token.head].append(token.index)
+        return tuple(map(tuple, children))
+
+    @cached_property
+    def top_down(self) -> tuple[int, ...]:
+        """Token indices, each head before its dependents."""
+        order = [self.root] if self.tokens else []
+        for index in order:
+            order.extend(self.children[index])
+        return tuple(order)
+
+    @cached_property
+    def depths(self) -> tuple[int, ...]:
+        depths = [0] * len(self)
+        for index in self.top_down[1:]:
+            depths[index] = depths[self.tokens[index].head] + 1
+        return tuple(depths)
+
+    @cached_property
+    def subtrees(self) -> tuple[tuple[int, ...], ...]:
+        """For each token, itself and its descendants in sentence order."""
+        members = [[index] for index in range(len(self))]
+        for index in reversed(self.top_down[1:]):
+            members[self.tokens[index].head].extend(members[index])
+        return tuple(tuple(sorted(subtree)) for subtree in members)
+
+    def dependents(self, index: int, *relations: str) -> list[Token]:
+        """The children of a token, only those with one of `relations` if any are given."""
+        found = (self.tokens[child] for child in self.children[index])
+        return [token for token in found if not relations or token.relation in relations]

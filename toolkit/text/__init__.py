@@ -1,0 +1,1 @@
+"""The surface of a sentence: protected spans, mending and word lists by language."""
