@@ -60,6 +60,8 @@ class Training:
 class Method(ABC):
     parser: str = DEFAULT_PARSER
     data: str = ""
+    needs_entities: bool = False
+    """Named entities take a third of the parser's time, so they are found only on request."""
 
     @abstractmethod
     def choose(self, sentences: Sequence[Sentence]) -> list[Choice]:

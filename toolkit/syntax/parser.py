@@ -19,8 +19,8 @@ class Parser(Protocol):
     def split(self, text: str) -> list[Span]:
         """Where the sentences of a paragraph lie, without the space around them."""
 
-    def parse(self, texts: Sequence[str]) -> list[Sentence]:
-        """Exactly one tree for each text."""
+    def parse(self, texts: Sequence[str], entities: bool = True) -> list[Sentence]:
+        """Exactly one tree for each text. Without `entities` a parser may save that work."""
 
 
 @functools.cache

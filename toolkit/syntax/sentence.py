@@ -75,6 +75,10 @@ class Sentence:
         return next(token.index for token in self.tokens if token.head == NO_HEAD)
 
     @cached_property
+    def has_multiword_tokens(self) -> bool:
+        return len({token.start for token in self.tokens}) < len(self)
+
+    @cached_property
     def children(self) -> tuple[tuple[int, ...], ...]:
         children: list[list[int]] = [[] for _ in self.tokens]
         for token in self.tokens:

@@ -1,0 +1,115 @@
+"""Removal candidates: the subtrees of a sentence, their complements and single words."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from sentprune.syntax.sentence import Sentence, Token
+
+Kind = Literal["word", "subtree", "complement"]
+_FILTERED_TAGS = ("DET", "ADP", "PRON", "PUNCT")
+_BRACKETS = {"(": ")", "[": "]", "{": "}"}
+
+
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    """Words that might be deleted together. Iterating gives their tokens, in order."""
+
+    sentence: Sentence
+    tokens: tuple[Token, ...]
+    kind: Kind
+    head: Token
+    """The top of the subtree; for a complement, the root of the sentence."""
+    excluded: Token | None = None
+    """For a complement, the top of the subtree that it leaves."""
+
+    def __iter__(self) -> Iterator[Token]:
+        return iter(self.tokens)
+
+    def __len__(self) -> int:
+        return len(self.tokens)
+
+    def __getitem__(self, position: int) -> Token:
+        return self.tokens[position]
+
+    @property
+    def indices(self) -> tuple[int, ...]:
+        return tuple(token.index for token in self.tokens)
+
+    @property
+    def parent(self) -> Token | None:
+        return None if self.kind == "complement" else self.sentence[self.head.head]
+
+    @property
+    def before(self) -> Token | None:
+        first = self.tokens[0].index
+        return self.sentence[first - 1] if first else None
+
+    @property
+    def after(self) -> Token | None:
+        following = self.tokens[-1].index + 1
+        return self.sentence[following] if following < len(self.sentence) else None
+
+    @property
+    def text(self) -> str:
+        """The candidate as the source spells it, with an ellipsis for each gap."""
+        stretches: list[list[int]] = []
+        for position, token in enumerate(self.tokens):
+            if position and token.index == self.tokens[position - 1].index + 1:
+                stretches[-1][1] = token.end
+            else:
+                stretches.append([token.start, token.end])
+        return " … ".join(self.sentence.text[start:end] for start, end in stretches)
+
+
+def candidates(sentence: Sentence) -> list[Candidate]:
+    """Every candidate of `sentence`, in the order of the subtrees' heads."""
+    found: dict[tuple[int, ...], Candidate] = {}
+    word_count = sum(not token.is_punct for token in sentence)
+
+    def offer(members: Sequence[Token], kind: Kind, head: Token, excluded: Token | None) -> None:
+        words = tuple(token.index for token in members if not token.is_punct)
+        if 0 < len(words) < word_count and words not in found:
+            tokens = _without_outer_punctuation(members)
+            if not _splits_a_token(sentence, tokens):
+                found[words] = Candidate(sentence, tokens, kind, head, excluded)
+
+    for head in sentence:
+        if head.is_punct or head.index == sentence.root:
+            continue
+        inside = sentence.subtrees[head.index]
+        members = [sentence[index] for index in inside]
+        if sum(not token.is_punct for token in members) > 1:
+            offer(members, "subtree", head, None)
+            taken = set(inside)
+            rest = [token for token in sentence if token.index not in taken]
+            offer(rest, "complement", sentence[sentence.root], head)
+        elif _passes_filter(head):
+            offer([head], "word", head, None)
+    return list(found.values())
+
+
+def _passes_filter(word: Token) -> bool:
+    is_wh_word = word.xpos.startswith("W") or word.has("PronType", "Int", "Rel")
+    is_be = word.lemma == "be" or word.deprel in ("cop", "aux:pass")
+    return word.upos not in _FILTERED_TAGS and not is_wh_word and not is_be
+
+
+def _without_outer_punctuation(members: Sequence[Token]) -> tuple[Token, ...]:
+    """Parsers disagree on who owns the commas around a phrase, so no candidate does."""
+    words = [position for position, token in enumerate(members) if not token.is_punct]
+    first, end = words[0], words[-1] + 1
+    inner = [token.text for token in members[first:end]]
+    for opening, closing in _BRACKETS.items():
+        is_open = inner.count(opening) > inner.count(closing)
+        if is_open and end < len(members) and members[end].text == closing:
+            end += 1
+    return tuple(members[first:end])
+
+
+def _splits_a_token(sentence: Sentence, tokens: Sequence[Token]) -> bool:
+    """Whether only part of a multi-word token, which cannot be cut, is among `tokens`."""
+    if not sentence.has_multiword_tokens:
+        return False
+    starts = {token.start for token in tokens}
+    return sum(token.start in starts for token in sentence) > len(tokens)

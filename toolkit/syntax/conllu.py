@@ -1,0 +1,103 @@
+"""Reading CoNLL-U files, one tree at a time."""
+
+import itertools
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import Any
+
+import conllu
+from conllu.exceptions import ParseException
+
+from sentprune.errors import SentpruneError
+from sentprune.storage.files import open_text
+from sentprune.syntax.sentence import Sentence, Span, Token
+from sentprune.syntax.tree import one_tree
+
+_COLUMNS = 10
+_AS_WRITTEN: dict[str, Any] = {"feats": lambda cells, column: cells[column].strip("_")}
+
+
+def read_conllu(path: Path, language: str = "en") -> Iterator[Sentence]:
+    with open_text(path) as file:
+        yield from parse_conllu(file, str(path), language)
+
+
+def parse_conllu(lines: Iterable[str], name: str, language: str = "en") -> Iterator[Sentence]:
+    for filled, group in itertools.groupby(enumerate(lines, 1), lambda line: bool(line[1].strip())):
+        block = [(number, line.strip()) for number, line in group] if filled else []
+        rows = [(number, line) for number, line in block if not line.startswith("#")]
+        for number, line in rows:
+            if line.count("\t") != _COLUMNS - 1:
+                raise SentpruneError(
+                    f"{name}, line {number} is not CoNLL-U. Give ten columns, separated by tabs."
+                )
+        if not rows:
+            continue
+        try:
+            source = "\n".join(line for _, line in block)
+            yield _sentence(conllu.parse(source, field_parsers=dict(_AS_WRITTEN))[0], language)
+        except (ParseException, ValueError) as error:
+            raise SentpruneError(
+                f"{name}, line {rows[0][0]} starts a faulty tree ({error}). Correct or remove it."
+            ) from None
+
+
+def _sentence(rows: conllu.TokenList, language: str) -> Sentence:
+    words = [row for row in rows if isinstance(row["id"], int)]
+    heads = [row["head"] for row in words]
+    if [row["id"] for row in words] != list(range(1, len(words) + 1)):
+        raise ValueError("its words are not numbered 1, 2, 3")
+    if not all(head is not None and 0 <= head <= len(words) for head in heads):
+        raise ValueError("a word has no head in the sentence")
+    for word in heads:
+        for _ in words:
+            word = word and heads[word - 1]
+        if word:
+            raise ValueError("its heads form a cycle")
+    text, spans = _place_words(rows)
+    tokens = [
+        Token(
+            index,
+            row["form"],
+            *spans[index],
+            head=row["head"] - 1,
+            deprel=row["deprel"],
+            upos=row["upos"],
+            xpos=(row["xpos"] or "") if language == "en" else "",
+            lemma="" if row["lemma"] == "_" else row["lemma"],
+            feats=row["feats"],
+        )
+        for index, row in enumerate(words)
+    ]
+    return one_tree(text, tokens, language)
+
+
+def _place_words(rows: conllu.TokenList) -> tuple[str, list[Span]]:
+    """The sentence's text, rebuilt if its comment is absent or differs, and each word's span."""
+    surface: list[tuple[conllu.Token, int]] = []
+    covered = 0
+    for row in rows:
+        first, mark, last = (
+            row["id"] if isinstance(row["id"], tuple) else (row["id"], "-", row["id"])
+        )
+        if mark == "-" and first > covered:
+            surface.append((row, last - first + 1))
+            covered = last
+    text = rows.metadata.get("text") or ""
+    forms = "".join(row["form"] for row, _ in surface)
+    if "".join(text.split()) != "".join(forms.split()) or any(
+        r["form"] not in text for r, _ in surface
+    ):
+        text = "".join(
+            row["form"] + ("" if (row["misc"] or {}).get("SpaceAfter") == "No" else " ")
+            for row, _ in surface
+        ).rstrip()
+    spans: list[Span] = []
+    end = 0
+    for row, word_count in surface:
+        start = text.index(row["form"], end)
+        end = start + len(row["form"])
+        spans += [(start, end)] * word_count
+    if len(spans) != sum(isinstance(row["id"], int) for row in rows):
+        raise ValueError("a multi-word token reaches past its words")
+    return text, spans

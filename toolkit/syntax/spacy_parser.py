@@ -1,0 +1,108 @@
+"""The spaCy back end."""
+
+import re
+from collections.abc import Sequence
+
+import spacy
+from spacy.tokens import Doc
+from thinc.api import NumpyOps, get_current_ops, set_current_ops
+
+from sentprune.errors import SentpruneError
+from sentprune.syntax import english_ud
+from sentprune.syntax.normalise import Normalised, normalise
+from sentprune.syntax.sentence import NO_HEAD, Sentence, Span, Token
+from sentprune.syntax.spacy_models import locate
+from sentprune.syntax.tree import one_tree
+
+_BATCH = 64
+_STOP_BEFORE = re.compile(r"[.!?…。][\"')\]»*_]*\s+\Z")
+_CERTAIN_BREAK = re.compile(r"(?<=\w)[.!?][\"')\]]*\s+(?=[\"'(\[]*[^\W\d_])")
+_SPLIT_CHARS = 50_000
+
+
+class SpacyParser:
+    def __init__(self, model: str) -> None:
+        self.name = f"spacy:{model}"
+        place, ops = locate(model), get_current_ops()
+        set_current_ops(NumpyOps(use_blis=False))  # numpy's BLAS parses 40% faster than BLIS
+        try:
+            self._nlp = spacy.load(place)
+        except (OSError, ValueError) as error:
+            raise SentpruneError(
+                f"The spaCy model at {place} does not load ({type(error).__name__}). "
+                "Delete it to fetch it again, or install what it needs."
+            ) from error
+        finally:
+            set_current_ops(ops)
+        if "parser" not in self._nlp.pipe_names:
+            raise SentpruneError(f"{self.name} has no dependency parser. Choose a core model.")
+        self.language = str(self._nlp.lang)
+        self._is_clearnlp = "pobj" in self._nlp.pipe_labels["parser"]
+
+    def split(self, text: str) -> list[Span]:
+        plain = normalise(text)
+        starts = [0]
+        for offset in range(0, len(plain.text), _SPLIT_CHARS):
+            starts += (offset + s for s in self._starts(plain.text[offset : offset + _SPLIT_CHARS]))
+        ends = [*starts[1:], len(plain.text)]
+        return [
+            plain.source_span(start, start + len(plain.text[start:end].rstrip()))
+            for start, end in zip(starts, ends, strict=True)
+            if start < end
+        ]
+
+    def _starts(self, text: str) -> list[int]:
+        """Where sentences after the first begin: always at a space after a final stop."""
+        with self._nlp.memory_zone():
+            doc = self._nlp.make_doc(text)
+            has_senter = "senter" in self._nlp.component_names
+            doc = self._nlp.get_pipe("senter")(doc) if has_senter else self._nlp(doc)
+            proposed = [token.idx for token in doc[1:] if token.is_sent_start]
+            # The tokeniser leaves an abbreviation's stop attached, so a lone one ends a sentence.
+            stops = {token.idx for token in doc if token.text == "."}
+        for match in _CERTAIN_BREAK.finditer(text):
+            word = text[match.end() : match.end() + 3].lstrip("\"'([")
+            if match.start() in stops and word[:1].isupper():
+                proposed.append(match.end())
+        starts = {text.rfind(" ", 0, start) + 1 for start in proposed}
+        return [s for s in sorted(starts) if _STOP_BEFORE.search(text, max(0, s - 8), s)]
+
+    def parse(self, texts: Sequence[str], entities: bool = True) -> list[Sentence]:
+        plain = [normalise(text) for text in texts]
+        # Without the zone, spaCy's vocabulary grows with every new word that it meets.
+        with self._nlp.memory_zone():
+            docs = (self._as_one_sentence(each.text) for each in plain)
+            parsed = self._nlp.pipe(docs, batch_size=_BATCH, disable=[] if entities else ["ner"])
+            return [self._sentence(*each) for each in zip(texts, plain, parsed, strict=True)]
+
+    def _as_one_sentence(self, text: str) -> Doc:
+        doc = self._nlp.make_doc(text)
+        for token in doc:
+            token.is_sent_start = token.i == 0
+        return doc
+
+    def _sentence(self, text: str, plain: Normalised, doc: Doc) -> Sentence:
+        nodes = [
+            english_ud.Node(
+                NO_HEAD if t.head.i == t.i else t.head.i, t.dep_, t.pos_, t.tag_, t.lemma_
+            )
+            for t in doc
+        ]
+        if self._is_clearnlp:
+            english_ud.convert(nodes)
+        tokens = [
+            Token(
+                word.i,
+                word.text,
+                *plain.source_span(word.idx, word.idx + len(word)),
+                head=node.head,
+                deprel=node.label.lower(),
+                upos=node.upos,
+                xpos=node.xpos if self.language == "en" else "",
+                lemma=node.lemma,
+                feats=str(word.morph),
+                entity=f"{word.ent_iob_}-{word.ent_type_}" if word.ent_type else "",
+            )
+            for word, node in zip(doc, nodes, strict=True)
+        ]
+        return one_tree(text, tokens, self.language)
