@@ -1,0 +1,110 @@
+"""CSV and TSV: one column is compressed, and every other cell stays as it was written."""
+
+import csv
+import io
+import itertools
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, TextIO
+
+from sentprune.documents.block import Block, joined
+from sentprune.documents.field import field_block, missing_field
+from sentprune.errors import SentpruneError
+from sentprune.storage.delimited import defuse, sniff
+
+_SNIFFED_CHARS = 1 << 18
+_MAX_TITLE_ROWS = 20
+# An unclosed quotation mark would otherwise pull the rest of the file into memory.
+_MAX_ROW_CHARS = 5_000_000
+
+
+@dataclass(frozen=True)
+class _Row:
+    where: str
+    source: str
+    cells: Sequence[str]
+
+
+def read_spreadsheet(file: TextIO, name: str, field: str | None, tabs: bool) -> Iterator[Block]:
+    head = file.read(_SNIFFED_CHARS) + file.readline()
+    if not head.strip():
+        yield Block(head + file.read())
+        return
+    dialect = sniff(f"sep=\t\n{head}" if tabs and "\t" not in head else head)
+    rows = _rows(itertools.chain(io.StringIO(head), file), name, dialect)
+    above: list[_Row] = []
+    for header in itertools.islice(rows, _MAX_TITLE_ROWS):
+        above.append(header)
+        if (column := _column(header, name, field)) is not None:
+            break
+    else:
+        widest = max(above, key=lambda row: sum(map(bool, row.cells)))
+        raise missing_field(name, field, [cell.strip() for cell in widest.cells if cell.strip()])
+    yield Block("".join(row.source for row in above))
+    for row in rows:
+        if any(cell.strip() for cell in row.cells[len(header.cells) :]):
+            raise SentpruneError(
+                f"{row.where} has {len(row.cells)} fields, and the header {len(header.cells)}. "
+                "Put quotation marks around text that holds the separator."
+            )
+        is_prose = column < len(row.cells) and not row.cells[column].startswith("=")
+        is_header = row.cells == header.cells
+        yield _record(row, column, dialect) if is_prose and not is_header else Block(row.source)
+
+
+def _rows(lines: Iterator[str], name: str, dialect: dict[str, Any]) -> Iterator[_Row]:
+    taken: list[str] = []
+    size = 0
+
+    def recorded() -> Iterator[str]:
+        nonlocal size
+        for line in lines:
+            taken.append(line)
+            size += len(line)
+            if size > _MAX_ROW_CHARS:
+                raise csv.Error(f"the row runs past {_MAX_ROW_CHARS:,} characters")
+            yield line
+
+    reader = csv.reader(recorded(), **dialect)
+    line = 1
+    try:
+        for cells in reader:
+            yield _Row(f"{name}, line {line}", "".join(taken), cells)
+            taken.clear()
+            line, size = reader.line_num + 1, 0
+    except csv.Error as error:
+        raise SentpruneError(
+            f"{name}, line {line} has a stray quotation mark ({error}). "
+            "Quote the whole field and double the marks inside it."
+        ) from None
+
+
+def _column(row: _Row, name: str, field: str | None) -> int | None:
+    """Where `field` stands in a header; spacing and case matter only to tell two columns apart."""
+    if field is None:
+        return None
+    columns = [i for i, cell in enumerate(row.cells) if cell == field] or [
+        i for i, cell in enumerate(row.cells) if cell.lower().split() == field.lower().split()
+    ]
+    if len(columns) > 1:
+        raise SentpruneError(f"{name} has {len(columns)} columns named {field!r}. Rename one.")
+    return columns[0] if columns else None
+
+
+def _record(row: _Row, column: int, dialect: dict[str, Any]) -> Block:
+    may_quote = dialect.get("quoting") != csv.QUOTE_NONE
+    end = -1
+    for cell in row.cells[: column + 1]:
+        start = end + 1
+        was_quoted = may_quote and row.source.startswith('"', start)
+        end = start + len(cell) + was_quoted * (2 + cell.count('"'))
+
+    def encode(text: str) -> str:
+        if defuse(cell) == cell:
+            text = defuse(text)
+        if was_quoted or (may_quote and (text.startswith('"') or dialect["delimiter"] in text)):
+            return '"' + text.replace('"', '""') + '"'
+        return text
+
+    value = field_block(row.source[start:end], cell, encode, row.where)
+    return joined([Block(row.source[:start]), value, Block(row.source[end:])])
