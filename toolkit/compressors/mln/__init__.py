@@ -1,0 +1,1 @@
+"""Sentence compression with semantic role constraints in Markov Logic (Yoshikawa et al., 2012)."""

@@ -1,0 +1,1 @@
+"""The semantic role labeller: verbal predicates and the PropBank roles of their arguments."""
