@@ -4,6 +4,7 @@ import itertools
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from sentprune.compressors.passage import Compression
 from sentprune.documents.block import Block
@@ -41,7 +42,7 @@ class _Line:
     def width(self) -> int:
         return len(self.margin) + len(self.bullet) + len(self.text)
 
-    @property
+    @cached_property
     def is_prose(self) -> bool:
         is_table_row = len(_COLUMN_GAP.findall(self.text)) > 1 and not ends_sentence(self.text)
         has_words = any(map(str.isalnum, self.text))
@@ -82,33 +83,33 @@ def _stretches(lines: Iterable[str]) -> Iterator[list[_Line]]:
 def _paragraphs(stretch: Sequence[_Line]) -> Iterator[list[_Line]]:
     """The lines in groups that are each one run of prose, or one line of something else."""
     width = max((line.width for line in stretch if line.width <= MAX_WRAP_WIDTH), default=0)
-    is_wrapped = any(_runs_on(*pair) for pair in itertools.pairwise(stretch))
-    group = [stretch[0]]
-    for line, following in itertools.pairwise(stretch):
+
+    def is_full(line: _Line, following: _Line) -> bool:
         next_word = following.text.partition(" ")[0]
-        is_full = _FULL_LINE * width < line.width + 1 + len(next_word) and line.width <= width
-        was_wrapped = is_full and (
-            is_wrapped or (width >= _MIN_WRAP_WIDTH and not _is_complete(line))
-        )
-        if _may_continue(line, following) and (was_wrapped or _runs_on(line, following)):
-            group.append(following)
+        return line.width <= width and line.width + 1 + len(next_word) > _FULL_LINE * width
+
+    def runs_on(line: _Line, following: _Line) -> bool:
+        if ends_sentence(line.text) or not _may_continue(line, following):
+            return False
+        is_title = line is stretch[0] and _is_title(line.text) and not following.text.isupper()
+        was_wrapped = width >= _MIN_WRAP_WIDTH and is_full(line, following) and not is_title
+        return was_wrapped or following.text[0].islower()
+
+    pairs = list(itertools.pairwise(stretch))
+    is_wrapped = any(runs_on(*pair) for pair in pairs)
+    group = [stretch[0]]
+    for pair in pairs:
+        if runs_on(*pair) or (is_wrapped and is_full(*pair) and _may_continue(*pair)):
+            group.append(pair[1])
         else:
             yield group
-            group = [following]
+            group = [pair[1]]
     yield group
 
 
 def _may_continue(line: _Line, following: _Line) -> bool:
     same_quoting = line.margin.count(">") == following.margin.count(">")
     return line.is_prose and following.is_prose and not following.bullet and same_quoting
-
-
-def _runs_on(line: _Line, following: _Line) -> bool:
-    return not following.bullet and following.text[:1].islower() and not _is_complete(line)
-
-
-def _is_complete(line: _Line) -> bool:
-    return ends_sentence(line.text) or (_is_title(line.text) and line.text.istitle())
 
 
 def _is_title(text: str) -> bool:

@@ -1,0 +1,86 @@
+import textwrap
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+PARAGRAPH = (
+    "The council voted on Tuesday to close the old bridge after Dr. Vale and the Harbour Trust "
+    "found cracks in two arches. Repairs will take a year. Buses will use the ring road."
+)
+
+
+@pytest.mark.parametrize("width", range(24, 101, 4))
+def test_hard_wrapped_lines_are_one_passage(passages, width):
+    assert [p.text for p in passages(textwrap.fill(PARAGRAPH, width), "text")] == [PARAGRAPH]
+
+
+def test_a_wrapped_paragraph_is_wrapped_again(output):
+    text = "  One two three four five\n  six seven eight nine ten\n  eleven twelve.\n\nNext one.\n"
+    assert output(text, "text", drop="two three four") == (
+        "  One five six seven eight\n  nine ten eleven twelve.\n\nNext one.\n"
+    )
+
+
+def test_a_sentence_a_line_keeps_its_lines(output, passages):
+    text = "The old bridge is closed to all traffic.\nThe new tunnel is open to all traffic.\n"
+    assert [p.where for p in passages(text, "text")] == ["input, line 1", "input, line 2"]
+    assert output(text, "text", drop="old new") == text.replace("old ", "").replace("new ", "")
+
+
+def test_headings_lists_tables_and_code_are_not_run_together(passages, output):
+    text = textwrap.dedent("""\
+        Notes on the Very Old Bridge
+        The very old bridge is closed.
+
+        What the very old council must do
+        ---------------------------------
+        - inspect the very old arches and
+          report back in May
+        - tell the very old residents
+        2) Hire a very old crane
+
+        arch    very old    cracked
+
+            repair --very old --now please
+
+        > They said that the very old bridge
+        > would last.
+        """)
+    assert [p.text for p in passages(text, "text")] == [
+        "The very old bridge is closed.",
+        "inspect the very old arches and report back in May",
+        "tell the very old residents",
+        "Hire a very old crane",
+        "They said that the very old bridge would last.",
+    ]
+    shorter = output(text, "text", drop="very old")
+    assert "- inspect the arches and report\n  back in May\n- tell the residents\n2) H" in shorter
+    assert shorter.endswith("> They said that the bridge would\n> last.\n")
+
+
+@pytest.mark.parametrize("text", ["Big dogs bark", "Big Dogs Bark At Night\n"])
+def test_a_lone_line_is_a_sentence_not_a_heading(output, text):
+    assert output(text, "text", drop="Big") == text.removeprefix("Big ")
+
+
+def test_lines_give_one_line_each(pieces):
+    found = pieces("a big dog\n\n  \n\tthe big\u2028cat \nbig end", "lines", drop="big")
+    assert [piece.text for piece in found] == ["a dog\n", "\n", "  \n", "\tthe cat \n", "end"]
+    assert all(piece.compressions[0][0].one_sentence for piece in found)
+
+
+def test_conllu_gives_a_line_for_each_tree(output, passages):
+    tree = (
+        "# text = Big dogs bark\n"
+        "1\tBig\tbig\tADJ\tJJ\t_\t2\tamod\t_\t_\n"
+        "2\tdogs\tdog\tNOUN\tNNS\t_\t3\tnsubj\t_\t_\n"
+        "3\tbark\tbark\tVERB\tVBP\t_\t0\troot\t_\t_\n\n"
+    )
+    assert output(tree * 2, "conllu", drop="Big") == "dogs bark\n" * 2
+    assert passages(tree, "conllu")[0].tree[0].deprel == "amod"
+
+
+@given(st.text(" \n\t-*>#1.)aB,\r\x0c\u00a0é"), st.sampled_from(["text", "lines", "markdown"]))
+def test_deleting_nothing_gives_the_input(output, text, input_format):
+    assert output(text, input_format) == text
