@@ -16,6 +16,8 @@ _TRUSTED = [
     *built_in_types(),
     f"{__package__}.encoding.Indicators",
     f"{__package__}.encoding.OnIndicators",
+    f"{__package__}.m5p.ModelTree",
+    f"{__package__}.tree.Tree",
     _TREE,
     _BOOSTED_TREE,
     "functools.partial",
