@@ -1,0 +1,35 @@
+"""Stratified folds, shared by everything that is compared."""
+
+import warnings
+
+import numpy as np
+from numpy.typing import NDArray
+from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
+
+from sentprune.datasets.table import Table
+from sentprune.errors import SentpruneError
+
+
+def assign_folds(table: Table, folds: int, seed: int, grouped: bool = False) -> NDArray[np.intp]:
+    """The fold in which each row is tested. With `grouped`, a group's rows share one."""
+    groups = table.groups if grouped else None
+    count, unit = (len(table), "rows") if groups is None else (len(np.unique(groups)), "groups")
+    if count < folds:
+        raise SentpruneError(
+            f"{table.name} has {count} {unit}, fewer than the {folds} folds. "
+            f"Add {unit}, or lower --folds."
+        )
+    assigned = np.empty(len(table), np.intp)
+    if np.bincount(table.labels).max() < folds:
+        # scikit-learn refuses these; dealing the classes out in turn is as stratified as can be.
+        units = np.arange(len(table)) if groups is None else groups
+        order = np.lexsort((np.random.default_rng(seed).random(len(table)), table.labels))
+        turn = {unit: i % folds for i, unit in enumerate(dict.fromkeys(units[order]))}
+        return np.array([turn[unit] for unit in units])
+    kind = StratifiedKFold if groups is None else StratifiedGroupKFold
+    splitter = kind(folds, shuffle=True, random_state=seed)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "The least populated class")
+        for fold, (_, test) in enumerate(splitter.split(table.values, table.labels, groups)):
+            assigned[test] = fold
+    return assigned
