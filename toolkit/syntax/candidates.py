@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Literal
 
 from sentprune.syntax.sentence import Sentence, Token
@@ -32,9 +33,23 @@ class Candidate:
     def __getitem__(self, position: int) -> Token:
         return self.tokens[position]
 
-    @property
+    @cached_property
     def indices(self) -> tuple[int, ...]:
-        return tuple(token.index for token in self.tokens)
+        return tuple([token.index for token in self.tokens])
+
+    @cached_property
+    def tags(self) -> list[str]:
+        """The universal tag of each token."""
+        return [token.upos for token in self.tokens]
+
+    @cached_property
+    def relations(self) -> set[str]:
+        return {token.relation for token in self.tokens}
+
+    @property
+    def pivot(self) -> Token:
+        """The top of the subtree that this candidate is, or is the complement of."""
+        return self.excluded or self.head
 
     @property
     def parent(self) -> Token | None:
@@ -79,20 +94,22 @@ def candidates(sentence: Sentence) -> list[Candidate]:
             continue
         inside = sentence.subtrees[head.index]
         members = [sentence[index] for index in inside]
-        if sum(not token.is_punct for token in members) > 1:
+        # The parts of a fixed expression ("according to") are one word.
+        if any(not (t.is_punct or t is head or t.deprel == "fixed") for t in members):
             offer(members, "subtree", head, None)
             taken = set(inside)
             rest = [token for token in sentence if token.index not in taken]
             offer(rest, "complement", sentence[sentence.root], head)
         elif _passes_filter(head):
-            offer([head], "word", head, None)
+            offer(members, "word", head, None)
     return list(found.values())
 
 
 def _passes_filter(word: Token) -> bool:
     is_wh_word = word.xpos.startswith("W") or word.has("PronType", "Int", "Rel")
     is_be = word.lemma == "be" or word.deprel in ("cop", "aux:pass")
-    return word.upos not in _FILTERED_TAGS and not is_wh_word and not is_be
+    is_preposition = word.relation in ("case", "fixed")
+    return word.upos not in _FILTERED_TAGS and not (is_wh_word or is_be or is_preposition)
 
 
 def _without_outer_punctuation(members: Sequence[Token]) -> tuple[Token, ...]:

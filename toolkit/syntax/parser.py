@@ -1,6 +1,7 @@
 """What every parser back end offers, and how one is chosen by name."""
 
 import functools
+import re
 from collections.abc import Sequence
 from typing import Protocol
 
@@ -8,8 +9,8 @@ from sentprune.errors import SentpruneError
 from sentprune.syntax.sentence import Sentence, Span
 
 DEFAULT_PARSER = "spacy:en_core_web_sm"
-MAX_SENTENCE_CHARS = 2000
-"""Longer sentences are not parsed: candidates and decoding grow with the square of the length."""
+MAX_SENTENCE_CHARS, MAX_SENTENCE_TOKENS = 2000, 300
+"""Longer sentences are left alone: candidates and decoding grow with the square of the length."""
 
 
 class Parser(Protocol):
@@ -21,6 +22,12 @@ class Parser(Protocol):
 
     def parse(self, texts: Sequence[str], entities: bool = True) -> list[Sentence]:
         """Exactly one tree for each text. Without `entities` a parser may save that work."""
+
+
+def language_of(name: str) -> str:
+    """The language of a parser, without loading it where its name tells."""
+    named = re.fullmatch(r"(?:spacy|stanza):([a-z]{2,3})(?:_\w+_\w+)?", name)
+    return named[1] if named else load_parser(name).language
 
 
 @functools.cache

@@ -1,13 +1,21 @@
 """One sentence as a Universal Dependencies tree, with offsets into its source text."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 Span = tuple[int, int]
 """Start and end (exclusive) of a stretch of characters or tokens."""
 
 NO_HEAD = -1
+_ALWAYS_PUNCTUATION = ',.;:!?…"()[]—–'
+
+
+def _is_punctuation(text: str, upos: str) -> bool:
+    """Taggers sometimes call a word punctuation, or a comma a noun; the characters overrule."""
+    if upos == "PUNCT":
+        return not any(map(str.isalnum, text))
+    return text == "--" or not text.strip(_ALWAYS_PUNCTUATION)
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,21 +34,19 @@ class Token:
     feats: str = ""
     entity: str = ""
     """The named entity in IOB form: `B-PERSON`, `I-PERSON`, or empty."""
+    relation: str = field(init=False, repr=False, compare=False)
+    """The dependency relation without its subtype."""
+    is_punct: bool = field(init=False, repr=False, compare=False)
 
-    @property
-    def relation(self) -> str:
-        """The dependency relation without its subtype."""
-        return self.deprel.partition(":")[0]
+    def __post_init__(self) -> None:
+        # Stored, not computed on demand: features read these thousands of times a sentence.
+        object.__setattr__(self, "relation", self.deprel.partition(":")[0])
+        object.__setattr__(self, "is_punct", _is_punctuation(self.text, self.upos))
 
     @property
     def tag(self) -> str:
         """The Penn tag, else the universal one."""
         return self.xpos or self.upos
-
-    @property
-    def is_punct(self) -> bool:
-        # Taggers sometimes call a word punctuation; a word is never treated as a mark.
-        return self.upos == "PUNCT" and not any(map(str.isalnum, self.text))
 
     def has(self, name: str, *values: str) -> bool:
         """Whether the morphological feature `name` is present, with one of `values` if given."""

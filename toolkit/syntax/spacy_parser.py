@@ -17,6 +17,7 @@ from sentprune.syntax.tree import one_tree
 _BATCH = 64
 _STOP_BEFORE = re.compile(r"[.!?…。][\"')\]»*_]*\s+\Z")
 _CERTAIN_BREAK = re.compile(r"(?<=\w)[.!?][\"')\]]*\s+(?=[\"'(\[]*[^\W\d_])")
+_INSIDE_BRACKETS = re.compile(r"[^()]{0,200}(?<![.!?])\)")
 _SPLIT_CHARS = 50_000
 
 
@@ -65,7 +66,12 @@ class SpacyParser:
             if match.start() in stops and word[:1].isupper():
                 proposed.append(match.end())
         starts = {text.rfind(" ", 0, start) + 1 for start in proposed}
-        return [s for s in sorted(starts) if _STOP_BEFORE.search(text, max(0, s - 8), s)]
+        return [
+            start
+            for start in sorted(starts)
+            if _STOP_BEFORE.search(text, max(0, start - 8), start)
+            and not _INSIDE_BRACKETS.match(text, start)
+        ]
 
     def parse(self, texts: Sequence[str], entities: bool = True) -> list[Sentence]:
         plain = [normalise(text) for text in texts]
