@@ -1,5 +1,6 @@
 """Reading sentences and their compressions from the files that people have."""
 
+import csv
 import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
@@ -7,7 +8,9 @@ from pathlib import Path
 from typing import Any
 
 from sentprune.datasets.pairs import Pair
+from sentprune.datasets.tagged import read_tagged
 from sentprune.errors import SentpruneError
+from sentprune.storage.delimited import read_rows, sniff
 from sentprune.storage.files import read_text
 
 _SOURCE_NAMES = ("original", "original_sent", "text", "sentence", "source")
@@ -22,6 +25,7 @@ _TARGET_NAMES = (
 )
 _ID_NAMES = ("id", "original_sent_id")
 _ELEMENT = re.compile(r"<(original|compressed)\s+id=\"?([^>\"]*)\"?>(.*?)</\1>", re.DOTALL)
+_HEADER_LINES = 20
 _SPACE = re.compile(r"\s*")
 
 
@@ -32,6 +36,10 @@ def read_pairs(path: Path) -> list[Pair]:
     """
     text = read_text(path)
     opening = text.lstrip()[:1]
+    if opening == "{" and all(
+        f'"{key}"' in text.lstrip().partition("\n")[0] for key in ("tokens", "keep")
+    ):
+        return read_tagged(path)
     if opening in ("{", "["):
         rows = [_pair(record, where) for where, record in _json_records(text, path)]
     elif opening == "<" and _ELEMENT.search(text):
@@ -41,6 +49,24 @@ def read_pairs(path: Path) -> list[Pair]:
     if not rows:
         raise SentpruneError(f"{path} holds no pairs. Give a sentence and its compression a row.")
     return _merged(rows)
+
+
+def looks_like_pairs(head: str) -> bool:
+    """Whether a file that starts with `head` holds pairs, and not a table of attributes."""
+    if head.lstrip()[:1] in ("{", "[", "<"):
+        return True
+    lines = [line for line in head.split("\n")[:_HEADER_LINES] if line.strip()]
+    dialect = sniff("\n".join(lines)) | {"strict": False}
+    rows = [next(csv.reader([line], **dialect)) for line in lines]
+    names = [[cell.strip().lower() for cell in row] for row in rows]
+    # "text,target" is as likely a table whose class is called target.
+    if any(_names_both_sides([name for name in row if name != "target"]) for row in names):
+        return True
+    return any(len(row) == 2 and all(" " in cell.strip() for cell in row) for row in rows[1:3])
+
+
+def _names_both_sides(header: list[str]) -> bool:
+    return all(not set(header).isdisjoint(names) for names in (_SOURCE_NAMES, _TARGET_NAMES))
 
 
 def _merged(rows: Iterable[Pair]) -> list[Pair]:
@@ -106,12 +132,10 @@ def _elements(text: str, path: Path) -> Iterator[Pair]:
 
 
 def _delimited_records(text: str, path: Path) -> Iterator[tuple[str, Mapping[str, Any]]]:
-    from sentprune.storage.delimited import read_rows
-
     rows = list(read_rows(text, path))
     for position, (_, cells) in enumerate(rows):
         header = [cell.strip().lower() for cell in cells]
-        if set(header) & set(_SOURCE_NAMES) and set(header) & set(_TARGET_NAMES):
+        if _names_both_sides(header):
             rows = rows[position + 1 :]
             break
     else:
