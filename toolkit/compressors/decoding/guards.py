@@ -1,0 +1,123 @@
+"""Guards of meaning: words that must stay while another does."""
+
+import unicodedata
+from collections.abc import Iterator
+
+from sentprune.compressors.decoding.constraints import Constraints
+from sentprune.syntax.sentence import NO_HEAD, Sentence, Token
+from sentprune.text.lexicon import Lexicon, load_lexicon
+from sentprune.text.words import Words
+
+Need = tuple[int, int]
+"""Two tokens: while the first stays, so does the second."""
+
+_CONTENT = ("VERB", "NOUN", "PROPN", "ADJ", "NUM", "PRON")
+_CLAUSES = ("ccomp", "xcomp", "csubj", "parataxis")
+_REACH = 3
+
+
+def add_guards(constraints: Constraints, words: Words) -> None:
+    sentence = words.sentence
+    lexicon = load_lexicon(sentence.language)
+    for guard in (_qualifiers, _doubts, _conditions, _numbers):
+        for token, needed in guard(sentence, lexicon):
+            word, other = words.of_token[token], words.of_token[needed]
+            if word is not None and other is not None and token != NO_HEAD:
+                constraints.bind(word, other)
+
+
+def _is_negation(token: Token, lexicon: Lexicon) -> bool:
+    is_answer = token.upos == "INTJ" and token.relation == "discourse"
+    return not is_answer and (token in lexicon.negations or token.has("Polarity", "Neg"))
+
+
+def _qualifiers(sentence: Sentence, lexicon: Lexicon) -> Iterator[Need]:
+    """A word keeps its negation and its hedge."""
+    for token in sentence:
+        negates = _is_negation(token, lexicon)
+        if not negates and not (token in lexicon.hedges and token.upos != "VERB"):
+            continue
+        qualified = token
+        while qualified.head != NO_HEAD:
+            yield qualified.head, token.index
+            qualified = sentence[qualified.head]
+            # "no longer works", "no witness said", "under no circumstances may": the verb too.
+            is_adverb = qualified.relation in ("advmod", "aux", "cop")
+            is_fronted = qualified.relation in ("nsubj", "obl") and qualified.index < qualified.head
+            if not (is_adverb or (negates and is_fronted)):
+                break
+        # Parsers often hang such a word on the wrong side, so the next word is bound too.
+        if token.upos in ("ADV", "PART", "DET", "ADP"):
+            for following in sentence.tokens[token.index + 1 : token.index + 1 + _REACH]:
+                if following.is_punct or following.relation in ("cc", "mark"):
+                    break
+                if following.upos in _CONTENT:
+                    yield following.index, token.index
+                    break
+
+
+def _doubts(sentence: Sentence, lexicon: Lexicon) -> Iterator[Need]:
+    """A clause keeps the predicate that denies it or does not vouch for it."""
+    for token in sentence:
+        dependents = sentence.dependents(token.index)
+        is_modal = any(t.xpos == "MD" and t.lemma not in ("will", "can") for t in dependents)
+        if token in lexicon.doubting_words or is_modal:
+            yield from ((t.index, token.index) for t in dependents if t.relation in _CLAUSES)
+        if token in lexicon.doubting_words and token.relation == "parataxis":
+            yield token.head, token.index
+
+
+def _conditions(sentence: Sentence, lexicon: Lexicon) -> Iterator[Need]:
+    """A claim keeps its condition, and the condition its "if"."""
+    for phrase in lexicon.conditions.find([token.text.lower() for token in sentence]):
+        if sentence[phrase[0]].upos == "PRON":  # Portuguese "se" is also a pronoun
+            continue
+        top = min((sentence[i] for i in phrase), key=lambda token: sentence.depths[token.index])
+        if (
+            top.relation in ("mark", "case", "advmod")
+            and len(sentence.subtrees[top.index]) <= _REACH
+        ):
+            top = sentence[top.head]
+        for index in phrase:
+            yield top.index, index
+            yield top.head, index
+        for dependent in sentence.dependents(top.index):
+            if dependent.index > phrase[-1] and top.index in phrase:
+                yield top.index, dependent.index
+
+
+def _numbers(sentence: Sentence, lexicon: Lexicon) -> Iterator[Need]:
+    """A number keeps its sign, currency, bound and unit, and they keep the number."""
+    numbers = {t.index for t in sentence if t.upos == "NUM" or t.text[0].isdigit()}
+    if not numbers:
+        return
+    forms = [token.text.lower() for token in sentence]
+    # Each token of an amount, with the number that it belongs to.
+    owners = {index: index for index in numbers}
+    for index in sorted(numbers):
+        if index - 1 in numbers:
+            owners[index] = owners[index - 1]
+        elif index and _is_currency(sentence[index - 1]):
+            owners[index - 1] = index
+        elif index - 2 in numbers and _is_range(*sentence.tokens[index - 2 : index + 1]):
+            owners[index - 1] = owners[index] = owners[index - 2]
+    after = sorted([*lexicon.units.find(forms), *lexicon.bounds_after.find(forms)], key=min)
+    for phrase in after:
+        if phrase[0] - 1 in owners:
+            owners.update(dict.fromkeys(phrase, owners[phrase[0] - 1]))
+    for phrase in lexicon.bounds.find(forms):
+        if phrase[-1] + 1 in owners and phrase[0] not in owners:
+            owners.update(dict.fromkeys(phrase, owners[phrase[-1] + 1]))
+    for index, number in owners.items():
+        if index != number:
+            yield number, index
+            yield index, number
+
+
+def _is_range(low: Token, between: Token, high: Token) -> bool:
+    """As in "10 to 15"."""
+    return low.head in (high.index, high.head) and (not between.is_punct or between.text in "-–")
+
+
+def _is_currency(token: Token) -> bool:
+    return unicodedata.category(token.text[-1]) == "Sc"

@@ -1,0 +1,41 @@
+"""Fitting a sentence to regions of its text, such as the subtitle cues that it spans."""
+
+from bisect import bisect_left
+from collections.abc import Sequence
+
+from sentprune.compressors.decoding.decoder import Decoder
+from sentprune.compressors.passage import Region
+from sentprune.text.mending import Cut
+
+_PRICE_STEP, _MAX_STEPS = 0.04, 60
+
+
+def region_length(cut: Cut, region: Region) -> int:
+    first, end = (bisect_left(cut.origins, edge) for edge in (region.start, region.end))
+    return len(" ".join(cut.text[first:end].split()))
+
+
+def keep_a_word_in_each(decoder: Decoder, regions: Sequence[Region]) -> None:
+    for region in regions:
+        if inside := decoder.words.touching([(region.start, region.end)]):
+            # The shallowest word drags the fewest others in with it.
+            depths, words = decoder.words.sentence.depths, decoder.words
+            chosen = inside.intersection(decoder.best()) or inside
+            decoder.pin(
+                min(chosen, key=lambda i: (depths[words[i].head.index], -decoder.values[i]))
+            )
+
+
+def fit_regions(decoder: Decoder, regions: Sequence[Region]) -> Cut:
+    """Keep all that fits, by raising the price of a character in each region that is too long."""
+    values = list(decoder.filling_values)
+    for _ in range(_MAX_STEPS):
+        cut = decoder.mender.cut(decoder.lattice.best(values))
+        over = [
+            r for r in regions if r.max_chars is not None and region_length(cut, r) > r.max_chars
+        ]
+        if not over:
+            break
+        for word in decoder.words.touching((region.start, region.end) for region in over):
+            values[word] -= _PRICE_STEP * len(decoder.words.text(word))
+    return cut

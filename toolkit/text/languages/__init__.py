@@ -1,0 +1,1 @@
+"""Word lists, a file a language."""
