@@ -24,3 +24,9 @@ Output = Annotated[
 def split_names(names: str | None) -> list[str]:
     """The names in a comma-separated option, each once."""
     return list(dict.fromkeys(name.strip() for name in (names or "").split(",") if name.strip()))
+
+
+def command_group(summary: str) -> typer.Typer:
+    return typer.Typer(
+        help=summary, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False
+    )

@@ -104,8 +104,11 @@ def model_path(model: str | Path) -> Path:
 def load_method(model: str | Path) -> Method:
     path = model_path(model)
     file = ModelFile.read(path)
-    kind = method_class(file.method)
     with reporting_damage(path):
-        method = kind.from_file(file)
+        return restore_method(file)
+
+
+def restore_method(file: ModelFile) -> Method:
+    method = method_class(file.method).from_file(file)
     method.parser, method.data = file.parser, file.data
     return method

@@ -1,8 +1,11 @@
 """What goes into a compressor and what comes out: the boundary between it and documents."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from numbers import Integral
 
+from sentprune.errors import SentpruneError, warn
 from sentprune.syntax.sentence import Sentence, Span
 
 
@@ -44,7 +47,31 @@ class Settings:
     """Regular expressions whose matches always stay."""
     guards: bool = True
     length: Callable[[str], int] | None = None
-    """Measures text for `ratio` and `max_words` in other units, such as a model's tokens."""
+    """Measures text for the budget in other units, such as a language model's tokens."""
+
+    def __post_init__(self) -> None:
+        if sum(budget is not None for budget in (self.ratio, self.max_words, self.max_chars)) > 1:
+            raise SentpruneError("Ratio, max-words and max-chars exclude each other. Give one.")
+        if self.ratio is not None and not 0 < self.ratio <= 1:
+            raise SentpruneError(
+                f"The ratio {self.ratio} is not a share to keep. Give one above 0 and at most 1."
+            )
+        for name in ("runs", "max_words", "max_chars"):
+            count = getattr(self, name)
+            if count is not None and (not isinstance(count, Integral) or count < 1):
+                raise SentpruneError(f"{name} is {count!r}. Give a whole number of at least 1.")
+        for pattern in self.keep:
+            try:
+                re.compile(pattern)
+            except re.error as error:
+                raise SentpruneError(
+                    f"The pattern to keep {pattern!r} is not a regular expression ({error}). "
+                    "Put a backslash before each special character."
+                ) from None
+
+    def check_reading_speed(self, max_cps: float | None) -> None:
+        if max_cps is not None and (self.ratio or self.max_words or self.max_chars):
+            raise SentpruneError("Max-cps is a budget of its own. Give it or the other, not both.")
 
 
 @dataclass(frozen=True)
@@ -68,3 +95,9 @@ class Compression:
     """
     removed: Sequence[Removal] = ()
     warnings: Sequence[str] = ()
+
+
+def warn_about(results: Iterable[tuple[Passage, Compression]]) -> None:
+    for passage, compression in results:
+        for warning in compression.warnings:
+            warn(f"{passage.where}: {warning}.")

@@ -68,16 +68,28 @@ def open_text(path: Path) -> Iterator[TextIO]:
             raise SentpruneError(f"{name} is a damaged gzip file. Copy it again.") from None
 
 
+def decode(data: bytes) -> str:
+    return data.decode("utf-8-sig", "sentprune-cp1252")
+
+
 def read_text(path: Path) -> str:
     with open_text(path) as file:
         return file.read()
 
 
+def check_writable(path: Path) -> None:
+    """Fail now, before long work, if `path` could not be written after it."""
+    if path.is_dir():
+        raise SentpruneError(f"Cannot write {path}: it is a folder. Name a file.")
+    folder = next(parent for parent in path.absolute().parents if parent.exists())
+    if not folder.is_dir() or not os.access(path if path.exists() else folder, os.W_OK):
+        raise SentpruneError(f"Cannot write {path}: no file may be made there. Name another path.")
+
+
 @contextmanager
 def replace_bytes(path: Path) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` once the block has ended without an error."""
-    if path.is_dir():
-        raise SentpruneError(f"Cannot write {path}: it is a folder. Name a file.")
+    check_writable(path)
     if path.exists() and not path.is_file():  # a device or a pipe cannot be swapped
         with path.open("wb") as device:
             yield device

@@ -1,0 +1,77 @@
+"""One sentence on its way through the runs, tied at every step to its place in the passage."""
+
+import itertools
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from sentprune.compressors.method import Choice
+from sentprune.compressors.passage import Compression, Passage, Removal
+from sentprune.syntax.sentence import Sentence, Span
+from sentprune.text.mending import Cut
+
+
+@dataclass
+class Draft:
+    passage: Passage
+    start: int
+    end: int
+    text: str = field(init=False)
+    origins: Sequence[int] = field(init=False)
+    removed: list[Removal] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
+    is_settled: bool = False
+    """No further run would change it, or may."""
+
+    def __post_init__(self) -> None:
+        self.text, self.origins = self.source, range(self.start, self.end)
+
+    @property
+    def source(self) -> str:
+        return self.passage.text[self.start : self.end]
+
+    def locate(self, spans: Iterable[Span]) -> list[Span]:
+        """What is left of these spans of the passage, as spans of the present text."""
+        found = ((bisect_left(self.origins, a), bisect_left(self.origins, b)) for a, b in spans)
+        return [(start, end) for start, end in found if start < end]
+
+    def apply(self, sentence: Sentence, choice: Choice, cut: Cut, run: int) -> None:
+        if cut.text == self.text:
+            self.is_settled = True
+            return
+        self.removed += self._removals(sentence, choice, cut, run)
+        self.text, self.origins = cut.text, [self.origins[origin] for origin in cut.origins]
+
+    def _removals(self, sentence: Sentence, choice: Choice, cut: Cut, run: int) -> list[Removal]:
+        kept = {o for o, character in zip(cut.origins, cut.text, strict=True) if character != " "}
+        to_drop = ((1 - np.tanh(choice.scores / 2)) / 2).tolist()
+        removals = []
+        # A stretch is also cut where an earlier run already removed something inside it.
+        for (is_kept, _), group in itertools.groupby(
+            sentence, lambda token: (token.start in kept, self.origins[token.start] - token.start)
+        ):
+            if not is_kept:
+                tokens = list(group)
+                scored = [token for token in tokens if not token.is_punct] or tokens
+                score = sum(to_drop[token.index] for token in scored) / len(scored)
+                start, last = self.origins[tokens[0].start], self.origins[tokens[-1].end - 1]
+                removals.append(Removal(start, last + 1, round(score, 4), run))
+        return removals
+
+
+def assemble(passage: Passage, drafts: Sequence[Draft]) -> Compression:
+    """The passage with each sentence replaced by its draft, and what lies between untouched."""
+    parts: list[str] = []
+    origins: list[int] = []
+    position = 0
+    for draft in drafts:
+        parts += passage.text[position : draft.start], draft.text
+        origins += itertools.chain(range(position, draft.start), draft.origins)
+        position = draft.end
+    parts.append(passage.text[position:])
+    origins += range(position, len(passage.text))
+    removed = sorted((r for draft in drafts for r in draft.removed), key=lambda r: r.start)
+    warnings = [warning for draft in drafts for warning in draft.warnings]
+    return Compression(passage.text, "".join(parts), origins, removed, warnings)
