@@ -1,0 +1,46 @@
+"""Training on a user's pairs, from a neural model or from a pretrained encoder."""
+
+from pathlib import Path
+
+from sentprune.compressors.method import Training, model_path, shipped_models
+from sentprune.compressors.neural.fitting import Schedule
+from sentprune.compressors.neural.graph import check_exportable, from_graph, to_graph
+from sentprune.compressors.neural.labels import label_pairs
+from sentprune.compressors.neural.method import Neural
+from sentprune.compressors.neural.tagger import Tagger
+from sentprune.errors import SentpruneError
+from sentprune.storage.model_file import ModelFile, reporting_damage
+
+DEFAULT_START = "gentle"
+_EPOCHS = 3
+_LEARNING_RATE = 1e-4
+_STEPS_AN_EPOCH = 100
+
+
+def fine_tune(training: Training) -> tuple[bytes, str]:
+    """The trained graph and its tokeniser."""
+    tagger = _start(training.start_from or DEFAULT_START)
+    labelled = label_pairs(training.train)
+    batch_size = min(max(len(labelled) // _STEPS_AN_EPOCH, 8), 64)
+    # Frozen, the words that few pairs hold stay comparable with the rest, and steps are cheaper.
+    tagger.encoder.embeddings.word_embeddings.requires_grad_(False)
+    epochs = training.epochs or _EPOCHS
+    tagger.fit(labelled, Schedule(epochs, batch_size, _LEARNING_RATE, training.seed))
+    return to_graph(tagger), tagger.splitter.definition
+
+
+def _start(name: str) -> Tagger:
+    if name not in shipped_models() and not Path(name).is_file() and not name.endswith(".model"):
+        tagger = Tagger.pretrained(name)
+        check_exportable(tagger, name)
+        return tagger
+    path = model_path(name)
+    file = ModelFile.read(path)
+    if file.method != "neural":
+        raise SentpruneError(
+            f"{name} is a {file.method} model, which has no encoder to fine-tune. "
+            "Start from gentle, headline or another neural model."
+        )
+    with reporting_damage(path):
+        method = Neural.from_file(file)
+        return from_graph(method.graph, method.splitter)

@@ -1,0 +1,140 @@
+"""The training loop of both networks: batches by length, on a GPU if any, with checkpoints."""
+
+import hashlib
+import itertools
+import math
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import safetensors.torch
+import torch
+from numpy.typing import NDArray
+
+from sentprune.errors import warn
+from sentprune.progress import track
+from sentprune.storage.cache import cache_dir
+from sentprune.storage.files import replace_bytes
+
+DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
+CHECKPOINT_SECONDS = 120.0
+UNLABELLED = -1.0
+_WARM_UP = 0.06
+_BATCHES_SORTED_TOGETHER = 20
+
+Row = tuple[NDArray[np.int32], NDArray[np.float32]]
+"""Input ids, and for each the probability of keeping it or `UNLABELLED`."""
+
+
+@dataclass(frozen=True)
+class Schedule:
+    epochs: int
+    batch_size: int
+    learning_rate: float
+    seed: int = 1
+
+
+def fit(network: Any, rows: Sequence[Row], schedule: Schedule) -> None:
+    """Train `network(ids, mask, targets) -> logits` in place.
+
+    The same call after an interruption goes on from its last checkpoint, to the same result.
+    """
+    checkpoint = cache_dir("checkpoints") / f"{_fingerprint(network, rows, schedule)}.safetensors"
+    network.to(DEVICE).train()
+    weights = [weight for weight in network.parameters() if weight.requires_grad]
+    optimiser = torch.optim.AdamW(weights, fused=True)
+    steps = schedule.epochs * math.ceil(len(rows) / schedule.batch_size)
+    done = _restore(checkpoint, network, optimiser)
+    if done:
+        warn(f"Resuming an interrupted training at step {done} of {steps}.")
+    saved = time.monotonic()
+    remaining = itertools.islice(enumerate(_batches(rows, schedule), 1), done, None)
+    for step, batch in track(remaining, "Training", "steps", steps - done):
+        torch.manual_seed(schedule.seed << 32 | step)
+        ramp = min(step / (_WARM_UP * steps), (steps - step + 1) / ((1 - _WARM_UP) * steps), 1)
+        optimiser.param_groups[0]["lr"] = schedule.learning_rate * ramp
+        ids, mask = pad_ids([ids for ids, _ in batch])
+        targets = pad([targets for _, targets in batch], UNLABELLED)
+        with mixed_precision():
+            logits = network(ids, mask, targets)
+        labelled = targets != UNLABELLED
+        losses = torch.nn.functional.binary_cross_entropy_with_logits(
+            logits.float(), targets, reduction="none"
+        )
+        # Over the rows, not the pieces: a batch of short sentences must not weigh more a piece.
+        ((losses * labelled).sum() / schedule.batch_size).backward()
+        torch.nn.utils.clip_grad_norm_(weights, 30.0)
+        optimiser.step()
+        optimiser.zero_grad()
+        if time.monotonic() - saved >= CHECKPOINT_SECONDS:
+            _save(checkpoint, network, optimiser, step)
+            saved = time.monotonic()
+    checkpoint.unlink(missing_ok=True)
+    network.eval()
+
+
+def mixed_precision() -> Any:
+    return torch.autocast(DEVICE.type, torch.bfloat16, enabled=DEVICE.type == "cuda")
+
+
+def pad(rows: Sequence[NDArray[Any]], filler: float) -> Any:
+    table = np.full((len(rows), max(map(len, rows))), filler, rows[0].dtype)
+    for line, row in zip(table, rows, strict=True):
+        line[: len(row)] = row
+    return torch.from_numpy(table).to(DEVICE, non_blocking=True)
+
+
+def pad_ids(rows: Sequence[NDArray[np.int32]]) -> tuple[Any, Any]:
+    """The ids as one tensor, and the mask of those that are not padding."""
+    ids = pad(rows, -1).long()
+    return ids.clamp(min=0), ids >= 0
+
+
+def _batches(rows: Sequence[Row], schedule: Schedule) -> Iterator[list[Row]]:
+    random = np.random.default_rng(schedule.seed)
+    size = schedule.batch_size
+    lengths = np.array([len(ids) for ids, _ in rows])
+    for _ in range(schedule.epochs):
+        order = random.permutation(len(rows))
+        pools = np.arange(len(rows)) // (size * _BATCHES_SORTED_TOGETHER)
+        order = order[np.lexsort((lengths[order], pools))]
+        for start in random.permutation(range(0, len(rows), size)):
+            yield [rows[index] for index in order[start : start + size]]
+
+
+def _fingerprint(network: Any, rows: Sequence[Row], schedule: Schedule) -> str:
+    digest = hashlib.sha256(repr(schedule).encode())
+    for weight in network.state_dict().values():
+        digest.update(weight.cpu().contiguous().numpy())
+    for ids, targets in rows:
+        digest.update(ids.tobytes() + targets.tobytes())
+    return digest.hexdigest()[:24]
+
+
+def _save(path: Path, network: Any, optimiser: Any, step: int) -> None:
+    tensors = {f"network/{name}": weight for name, weight in network.state_dict().items()}
+    for index, moments in optimiser.state_dict()["state"].items():
+        tensors |= {f"{index}/{name}": moment for name, moment in moments.items()}
+    tensors["run/step"] = torch.tensor(step)
+    with replace_bytes(path) as file:
+        file.write(safetensors.torch.save({k: v.cpu().contiguous() for k, v in tensors.items()}))
+
+
+def _restore(path: Path, network: Any, optimiser: Any) -> int:
+    """Load a checkpoint, and say how many steps it had done: none if it is missing or damaged."""
+    try:
+        tensors = safetensors.torch.load(path.read_bytes())
+    except (OSError, safetensors.SafetensorError):
+        return 0
+    groups: dict[str, dict[str, Any]] = {}
+    for key, tensor in tensors.items():
+        group, _, name = key.partition("/")
+        groups.setdefault(group, {})[name] = tensor
+    network.load_state_dict(groups.pop("network"))
+    step = int(groups.pop("run")["step"])
+    moments = {int(index): state for index, state in groups.items()}
+    optimiser.load_state_dict(optimiser.state_dict() | {"state": moments})
+    return step
