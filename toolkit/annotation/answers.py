@@ -1,0 +1,118 @@
+"""The CSV file that a page saves, read back even after a spreadsheet has saved it again."""
+
+import re
+from collections.abc import Callable, Hashable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from sentprune.errors import SentpruneError, warn
+from sentprune.storage.delimited import read_rows
+from sentprune.storage.files import read_text
+
+VERSION = 1
+Scale = Mapping[str, int]
+"""The value of each way, in lower case, to write an answer."""
+
+_COLUMNS = ("version", "batch", "page", "name", "item")
+_ZERO_DECIMALS = re.compile(r"(?<=\d)[.,]0{1,2}$")
+_THOUSANDS = re.compile(r"(?<=\d)[,.'\s](?=\d{3}$)")
+
+
+@dataclass(frozen=True)
+class Answers:
+    path: Path
+    batch: str
+    page: int
+    name: str
+    values: Mapping[int, tuple[int, ...]]
+    """By item, from 0: a value for each question. Items not fully answered are absent."""
+
+    def check_covers(self, item_count: int) -> None:
+        if self.values and max(self.values) >= item_count:
+            raise SentpruneError(
+                f"{self.path} has an item {max(self.values) + 1}, and its page only {item_count}. "
+                "Save the file from the page again."
+            )
+        if len(self.values) < item_count:
+            warn(
+                f"{self.path} is unfinished: {self.name} answered {len(self.values)} of "
+                f"{item_count}. Those answers are used."
+            )
+
+
+def read_answers(path: Path, questions: Sequence[str], scale: Scale) -> Answers:
+    wanted = (*_COLUMNS, *questions)
+    header: list[str] = []
+    owners: dict[tuple[str, int, str], str] = {}
+    values: dict[int, tuple[int, ...]] = {}
+    for line, cells in read_rows(read_text(path), path):
+        lowered = [cell.strip().lower() for cell in cells]
+        if set(wanted) <= set(lowered):
+            header = lowered
+            continue
+        row = dict(zip(header, map(str.strip, cells), strict=False))
+        if not any(row.get(column) for column in wanted[1:]):
+            continue
+        where = f"{path}, line {line}"
+        if (version := _whole_number(row, "version", where)) > VERSION:
+            raise SentpruneError(
+                f"{where} has answer format {version}, and this sentprune reads up to {VERSION}. "
+                "Upgrade sentprune."
+            )
+        name = " ".join(row.get("name", "").split())
+        owner = (row.get("batch", "").lower(), _whole_number(row, "page", where), name.casefold())
+        owners.setdefault(owner, name)
+        if len(owners) > 1:
+            raise SentpruneError(
+                f"{where} has another batch, page or name than the rows above it. "
+                "Keep each person's answers in a file of their own."
+            )
+        item = _whole_number(row, "item", where) - 1
+        given = [_value(row, question, scale, where) for question in questions]
+        if item in values:
+            raise SentpruneError(f"{where} answers item {item + 1} again. Delete one of the rows.")
+        if None not in given:
+            values[item] = tuple(value for value in given if value is not None)
+    if not owners:
+        raise SentpruneError(
+            f"{path} holds no answers under the columns {', '.join(wanted)}. "
+            "Give the CSV files that the pages saved."
+        )
+    (((batch, page, _), name),) = owners.items()
+    return Answers(path, batch, page, name, values)
+
+
+def refuse_duplicates(
+    answers: Sequence[Answers], identity: Callable[[Answers], Hashable], fix: str
+) -> None:
+    seen: dict[Hashable, Answers] = {}
+    for each in answers:
+        first = seen.setdefault(identity(each), each)
+        if first is not each:
+            raise SentpruneError(
+                f"{each.path} ({each.name}, {len(each.values)} answers) is a duplicate of "
+                f"{first.path} ({first.name}, {len(first.values)} answers). {fix}"
+            )
+
+
+def _plain(cell: str) -> str:
+    """Undo a spreadsheet's number formats."""
+    return _THOUSANDS.sub("", _ZERO_DECIMALS.sub("", cell.lower()))
+
+
+def _whole_number(row: Mapping[str, str], column: str, where: str) -> int:
+    cell = _plain(row.get(column, ""))
+    if not re.fullmatch(r"0*[1-9][0-9]{0,8}", cell):
+        raise SentpruneError(
+            f"{where} has {cell[:20]!r} under {column}, not a number from 1. Correct that row."
+        )
+    return int(cell)
+
+
+def _value(row: Mapping[str, str], column: str, scale: Scale, where: str) -> int | None:
+    cell = row.get(column, "")
+    if cell and _plain(cell) not in scale:
+        raise SentpruneError(
+            f"{where} has {cell[:20]!r} under {column}. Write one of {', '.join(scale)}."
+        )
+    return scale.get(_plain(cell))

@@ -1,0 +1,152 @@
+"""`sentprune label` and `sentprune rate`: the two steps that need people."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sentprune.cli.bench_options import Format
+from sentprune.cli.options import Output, ParserName, Plugins, Seed, split_names
+from sentprune.errors import SentpruneError
+
+# A browser keeps about 5 MB for a page; nobody answers for more sentences than this anyway.
+MAX_SENTENCES = 2000
+
+
+def register(app: typer.Typer) -> None:
+    label = typer.Typer(help="Have people label your own sentences, to train on.")
+    label.command("new")(label_new)
+    label.command("merge")(label_merge)
+    rate = typer.Typer(help="Have people rate compressions, blind.")
+    rate.command("new")(rate_new)
+    rate.command("report")(rate_report)
+    app.add_typer(label, name="label", no_args_is_help=True)
+    app.add_typer(rate, name="rate", no_args_is_help=True)
+
+
+def label_new(
+    file: Annotated[Path, typer.Argument(help="Text, Markdown, subtitles, records or CoNLL-U.")],
+    page: Annotated[Path, typer.Option("-o", "--output", metavar="PAGE", help="The HTML file.")],
+    sentences: Annotated[
+        int, typer.Option(min=1, max=MAX_SENTENCES, help="Draw this many if there are more.")
+    ] = 100,
+    lines: Annotated[bool, typer.Option("--lines", help="Each line is one sentence.")] = False,
+    input_format: Annotated[
+        str | None, typer.Option(metavar="FORMAT", help="As for compress; by default the suffix.")
+    ] = None,
+    field: Annotated[str | None, typer.Option(help="The text field of JSON Lines or CSV.")] = None,
+    parser: ParserName = None,
+    seed: Seed = 0,
+) -> None:
+    """Write a page that asks, for each candidate, whether it can be removed."""
+    from sentprune.annotation.label_page import draw_sentences, write_label_page
+    from sentprune.documents.formats import guess_format, read_blocks
+    from sentprune.documents.language import is_foreign
+    from sentprune.errors import warn
+    from sentprune.storage.files import open_text
+    from sentprune.syntax.parser import DEFAULT_PARSER, load_parser
+
+    if page.suffix.lower() not in (".html", ".htm"):
+        raise SentpruneError(f"Browsers will not open {page} as a page. End its name in .html.")
+    chosen = load_parser(parser or DEFAULT_PARSER)
+    input_format = "lines" if lines else input_format or guess_format(file)
+    with open_text(file) as text:
+        blocks = read_blocks(text, str(file), input_format, language=chosen.language, field=field)
+        passages = (passage for block in blocks for passage in block.passages)
+        drawn, is_sample = draw_sentences(passages, sentences, chosen, seed)
+    if not drawn:
+        raise SentpruneError(f"{file} has no sentence with words to remove. Give running prose.")
+    if is_foreign(" ".join(sentence.text for sentence in drawn[:50]), chosen.language):
+        warn(f"{file} does not seem to be in the language of {chosen.name}. Give --parser.")
+    questions = write_label_page(page, drawn, chosen.name)
+    sample = " drawn at random" if is_sample else ""
+    print(
+        f"Wrote {page}: {questions} questions on {len(drawn)} sentences{sample}. Send a copy to "
+        f"each annotator and keep one.\nThen: sentprune label merge {page} ANSWERS.csv ... "
+        "-o labels.json",
+        file=sys.stderr,
+    )
+
+
+def label_merge(
+    files: Annotated[list[Path], typer.Argument(help="The page, and the CSV files saved from it.")],
+    output: Annotated[
+        Path, typer.Option("-o", "--output", metavar="FILE", help="The data set to write (JSON).")
+    ],
+    output_format: Format = "table",
+) -> None:
+    """Join annotators' answers by majority into a data set, and report their agreement."""
+    from sentprune.annotation.label_merge import merge_labels
+    from sentprune.benchmarks.results import check_format, render
+    from sentprune.cli.annotate_tables import agreement_table
+
+    check_format(output_format)
+    _refuse_to_replace(output, files)
+    labelled, tallies = merge_labels(files)
+    _refuse_to_replace(output, [tally.page for tally in tallies])
+    labelled.write(output)
+    print(render([agreement_table(tallies)], output_format), end="")
+    print(f"Wrote {output}, for sentprune bench classifiers or sentprune train.", file=sys.stderr)
+
+
+def rate_new(
+    file: Annotated[Path, typer.Argument(help="The original sentences, one a line.")],
+    folder: Annotated[
+        Path, typer.Option("-o", "--output", metavar="FOLDER", help="For the pages and the key.")
+    ],
+    outputs: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="[NAME=]FILE", help="A system's compressions, one a line. Repeatable."
+        ),
+    ] = None,
+    models: Annotated[str | None, typer.Option(metavar="a,b", help="Models to run.")] = None,
+    runs: Annotated[str, typer.Option(metavar="1,2,4", help="Runs of each model.")] = "1",
+    raters: Annotated[int, typer.Option(min=2, max=1000, help="Each gets one page.")] = 2,
+    plugins: Plugins = None,
+    seed: Seed = 0,
+) -> None:
+    """Write blind, shuffled pages that give each compression to two raters."""
+    from sentprune.annotation.study import KEY_NAME, Study
+    from sentprune.annotation.systems import gather_systems
+
+    counts = split_names(runs)
+    if not counts or not all(count.isdecimal() and int(count) for count in counts):
+        raise SentpruneError(f"--runs is {runs!r}. Give whole numbers from 1, such as 1,2,4.")
+    sentences, systems = gather_systems(
+        file, outputs or [], split_names(models), list(map(int, counts)), plugins or []
+    )
+    study = Study.design(sentences, systems, raters, seed)
+    pages = study.write(folder)
+    print(
+        f"Wrote {pages[0]} to {pages[-1].name}, with up to {max(map(len, study.pages))} pairs "
+        f"each. Send one page to each rater. Keep {KEY_NAME} to yourself: it names the systems.\n"
+        f"Then: sentprune rate report {folder} ANSWERS.csv ...",
+        file=sys.stderr,
+    )
+
+
+def rate_report(
+    files: Annotated[
+        list[Path], typer.Argument(help="The study's folder, and any CSV files that lie elsewhere.")
+    ],
+    output_format: Format = "table",
+    output: Output = None,
+) -> None:
+    """Report each system's mean ratings, with intervals, ratio and paired significance."""
+    from sentprune.annotation.ratings import collect_ratings
+    from sentprune.benchmarks.results import check_format, render
+    from sentprune.cli.annotate_tables import rating_tables
+    from sentprune.storage.files import open_output
+
+    check_format(output_format)
+    ratings = collect_ratings(files)
+    _refuse_to_replace(output, ratings.files)
+    with open_output(output) as file:
+        file.write(render(rating_tables(ratings), output_format))
+
+
+def _refuse_to_replace(output: Path | None, inputs: list[Path]) -> None:
+    if output and output.resolve() in {path.resolve() for path in inputs}:
+        raise SentpruneError(f"{output} is one of the inputs. Give -o another name.")
