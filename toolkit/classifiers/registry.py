@@ -2,6 +2,7 @@
 
 import importlib
 import inspect
+import sys
 from collections.abc import Callable, Sequence
 from typing import Any, TypeVar
 
@@ -11,7 +12,7 @@ Factory = TypeVar("Factory", bound=Callable[..., Any])
 
 PAPER_CLASSIFIERS = ("lr", "smo-npk", "cvr", "lmt")
 # Imported on demand, so that one classifier never pays for another's libraries.
-_BUILT_IN = {
+BUILT_IN = {
     "lr": "logistic.Logistic",
     "smo-npk": "smo.NormalisedPolynomialSMO",
     "cvr": "m5p.ClassificationViaRegression",
@@ -48,18 +49,18 @@ def classifier(factory: Factory) -> Factory:
     """
     name = factory.__name__.replace("_", "-")
     earlier = _plugins.get(name, factory)
-    if name in _BUILT_IN or earlier.__module__ != factory.__module__:
+    if name in BUILT_IN or earlier.__module__ != factory.__module__:
         raise SentpruneError(f"There is a classifier named {name!r} already. Rename the function.")
     _plugins[name] = factory
     return factory
 
 
 def classifier_names() -> list[str]:
-    return [*_BUILT_IN, *_plugins]
+    return [*BUILT_IN, *_plugins]
 
 
 def built_in_types() -> list[str]:
-    return [f"{__package__}.{path}" for path in _BUILT_IN.values()]
+    return [f"{__package__}.{path}" for path in BUILT_IN.values()]
 
 
 def check_classifier_name(name: str) -> None:
@@ -73,7 +74,7 @@ def make_classifier(name: str, cardinalities: Sequence[int], seed: int = 1) -> A
     if name in _plugins:
         estimator = _from_plugin(name, tuple(cardinalities))
     else:
-        module, _, kind = f"{__package__}.{_BUILT_IN[name]}".rpartition(".")
+        module, _, kind = f"{__package__}.{BUILT_IN[name]}".rpartition(".")
         estimator = getattr(importlib.import_module(module), kind)(tuple(cardinalities))
     unseeded = [
         key
@@ -101,3 +102,22 @@ def _from_plugin(name: str, cardinalities: tuple[int, ...]) -> Any:
             "Return an instance of a scikit-learn classifier."
         )
     return estimator if raw else OnIndicators(cardinalities, estimator)
+
+
+def pack_plugin(name: str) -> bytes:
+    """A plugin classifier with its code, for this run's own workers. It is never stored."""
+    if name not in _plugins:
+        return b""
+    import cloudpickle
+
+    module = sys.modules.get(_plugins[name].__module__)
+    if module and not module.__spec__:  # run from a file: a worker could not import it
+        cloudpickle.register_pickle_by_value(module)
+    return bytes(cloudpickle.dumps({name: _plugins[name]}))
+
+
+def unpack_plugin(packed: bytes) -> None:
+    if packed:
+        import cloudpickle
+
+        _plugins.update(cloudpickle.loads(packed))
