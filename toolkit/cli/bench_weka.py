@@ -1,0 +1,55 @@
+"""`bench weka`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from sentprune.cli.bench_options import Classifiers, Folds, Format
+from sentprune.cli.options import Seed, split_names
+from sentprune.errors import unknown_name, warn
+
+
+def compare_with_weka(
+    data: Annotated[
+        list[str] | None,
+        typer.Argument(
+            help="Tables, or names of Weka's examples. By default the bundled table and six examples.",
+            show_default=False,
+        ),
+    ] = None,
+    classifiers: Classifiers = None,
+    folds: Folds = 10,
+    seed: Seed = 1,
+    time_limit: Annotated[
+        float, typer.Option(min=1, max=1e6, help="Seconds that Weka gets for one cross-validation.")
+    ] = 3600,
+    jar: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Weka's jar; by default Debian's.")
+    ] = None,
+    output_format: Format = "table",
+) -> None:
+    """Compare accuracy and speed with Weka's, on the same tables and folds."""
+    from sentprune.benchmarks.results import check_format, render
+    from sentprune.benchmarks.workbench import against_weka
+    from sentprune.benchmarks.workbench.experiment import Design
+    from sentprune.benchmarks.workbench.weka import SCHEMES, Weka
+    from sentprune.datasets import default_table
+    from sentprune.datasets.load import load_table
+
+    check_format(output_format)
+    names = split_names(classifiers) or against_weka.CLASSIFIERS
+    for name in names:
+        if name not in SCHEMES:
+            raise unknown_name("Weka classifier", name, SCHEMES)
+    weka = Weka(jar)
+    if not data:
+        data = [default_table.NAME, *filter(weka.example, against_weka.EXAMPLES)]
+        if len(data) == 1:
+            warn("Weka's example tables were not found. Name their files to compare on them.")
+    tables = [load_table(str(weka.example(each) or each)) for each in data]
+    design = Design(folds=folds, seed=seed)
+    results = [against_weka.compare_classifiers(weka, tables, names, design, time_limit)]
+    if output_format != "csv":
+        results.append(against_weka.compare_rankers(weka, tables))
+    print(render(results, output_format), end="")
