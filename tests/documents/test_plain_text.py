@@ -28,6 +28,20 @@ def test_a_sentence_a_line_keeps_its_lines(output, passages):
     assert output(text, "text", drop="old new") == text.replace("old ", "").replace("new ", "")
 
 
+def test_unpunctuated_lines_run_on_only_where_they_were_wrapped(passages):
+    assert (
+        len(
+            passages(
+                "An old boat sank in the harbour\nOur shop opens at nine on all holidays", "text"
+            )
+        )
+        == 2
+    )
+    assert (
+        len(passages("The boat was raised by\nHolt and Sons early on Monday morning.", "text")) == 1
+    )
+
+
 def test_headings_lists_tables_and_code_are_not_run_together(passages, output):
     text = textwrap.dedent("""\
         Notes on the Very Old Bridge

@@ -13,13 +13,13 @@ from sentprune.datasets import labelled
 from sentprune.datasets.labelled import LabelledSentence, LabelledSet
 from sentprune.errors import SentpruneError, warn
 from sentprune.syntax.candidates import Candidate, candidates
-from sentprune.syntax.parser import MAX_SENTENCE_CHARS, Parser
+from sentprune.syntax.parser import MAX_SENTENCE_CHARS, load_parser
 from sentprune.syntax.sentence import Sentence
 from sentprune.text.mending import mend
 
 
 def draw_sentences(
-    passages: Iterable[Passage], count: int, parser: Parser, seed: int
+    passages: Iterable[Passage], count: int, parser: str, seed: int
 ) -> tuple[list[Sentence], bool]:
     """Up to `count` different sentences that have candidates, and whether any were left over.
 
@@ -39,18 +39,18 @@ def draw_sentences(
     return [sentence for _, sentence in sorted(drawn.values(), key=lambda d: d[0])], is_sample
 
 
-def _parse(passage: Passage, parser: Parser) -> Iterable[Sentence]:
+def _parse(passage: Passage, parser: str) -> Iterable[Sentence]:
     texts = [passage.text]
     if not passage.one_sentence:
-        texts = [passage.text[start:end] for start, end in parser.split(texts[0])]
+        texts = [passage.text[start:end] for start, end in load_parser(parser).split(texts[0])]
     for text in texts:
         if len(text) > MAX_SENTENCE_CHARS:
             warn(f"{passage.where}: a sentence over {MAX_SENTENCE_CHARS} characters is left out.")
         else:
-            yield passage.tree or parser.parse([text])[0]
+            yield passage.tree or load_parser(parser).parse([text])[0]
 
 
-def write_label_page(path: Path, sentences: Sequence[Sentence], parser_name: str) -> int:
+def write_label_page(path: Path, sentences: Sequence[Sentence], parser: str) -> int:
     """Write the page, and return the number of its questions."""
     found = [candidates(sentence) for sentence in sentences]
     items = [_item(candidate) for each in found for candidate in each]
@@ -59,7 +59,7 @@ def write_label_page(path: Path, sentences: Sequence[Sentence], parser_name: str
         LabelledSentence(str(number), sentence, {c.indices: False for c in each})
         for number, (sentence, each) in enumerate(zip(sentences, found, strict=True), 1)
     ]
-    record = _dump(LabelledSet(parser_name, blanks))
+    record = _dump(LabelledSet(parser, blanks))
     batch = batch_id("label", record)
     check_replaceable(path, batch)
     write_page(path, batch, items, language=sentences[0].language, record=record)

@@ -7,22 +7,22 @@ from typing import Annotated
 import typer
 
 from sentprune.cli.bench_options import Format
-from sentprune.cli.options import Output, ParserName, Plugins, Seed, split_names
-from sentprune.errors import SentpruneError
+from sentprune.cli.options import Output, ParserName, Plugins, Seed, command_group, split_names
+from sentprune.errors import SentpruneError, warn
 
 # A browser keeps about 5 MB for a page; nobody answers for more sentences than this anyway.
 MAX_SENTENCES = 2000
 
 
 def register(app: typer.Typer) -> None:
-    label = typer.Typer(help="Have people label your own sentences, to train on.")
+    label = command_group("Have people label your own sentences, to train on.")
     label.command("new")(label_new)
     label.command("merge")(label_merge)
-    rate = typer.Typer(help="Have people rate compressions, blind.")
+    rate = command_group("Have people rate compressions, blind.")
     rate.command("new")(rate_new)
     rate.command("report")(rate_report)
-    app.add_typer(label, name="label", no_args_is_help=True)
-    app.add_typer(rate, name="rate", no_args_is_help=True)
+    app.add_typer(label, name="label")
+    app.add_typer(rate, name="rate")
 
 
 def label_new(
@@ -43,23 +43,24 @@ def label_new(
     from sentprune.annotation.label_page import draw_sentences, write_label_page
     from sentprune.documents.formats import guess_format, read_blocks
     from sentprune.documents.language import is_foreign
-    from sentprune.errors import warn
-    from sentprune.storage.files import open_text
-    from sentprune.syntax.parser import DEFAULT_PARSER, load_parser
+    from sentprune.storage.files import check_writable, open_text
+    from sentprune.syntax.parser import DEFAULT_PARSER, language_of
 
     if page.suffix.lower() not in (".html", ".htm"):
         raise SentpruneError(f"Browsers will not open {page} as a page. End its name in .html.")
-    chosen = load_parser(parser or DEFAULT_PARSER)
+    check_writable(page)
+    parser = parser or DEFAULT_PARSER
+    language = language_of(parser)
     input_format = "lines" if lines else input_format or guess_format(file)
     with open_text(file) as text:
-        blocks = read_blocks(text, str(file), input_format, language=chosen.language, field=field)
+        blocks = read_blocks(text, str(file), input_format, language=language, field=field)
         passages = (passage for block in blocks for passage in block.passages)
-        drawn, is_sample = draw_sentences(passages, sentences, chosen, seed)
+        drawn, is_sample = draw_sentences(passages, sentences, parser, seed)
     if not drawn:
         raise SentpruneError(f"{file} has no sentence with words to remove. Give running prose.")
-    if is_foreign(" ".join(sentence.text for sentence in drawn[:50]), chosen.language):
-        warn(f"{file} does not seem to be in the language of {chosen.name}. Give --parser.")
-    questions = write_label_page(page, drawn, chosen.name)
+    if is_foreign(" ".join(sentence.text for sentence in drawn[:50]), language):
+        warn(f"{file} does not seem to be in the language of {parser}. Give --parser.")
+    questions = write_label_page(page, drawn, parser)
     sample = " drawn at random" if is_sample else ""
     print(
         f"Wrote {page}: {questions} questions on {len(drawn)} sentences{sample}. Send a copy to "

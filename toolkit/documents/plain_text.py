@@ -14,7 +14,8 @@ from sentprune.documents.prose import Prose
 # A run of lines without a blank one is cut at a sentence end once it is this long.
 _STRETCH_CHARS = 10_000
 _MIN_WRAP_WIDTH = 30
-_FULL_LINE = 0.75
+# The share of the width that a line and the next word must pass for the break to be a wrap.
+_SURELY_FULL, _FULL_AMONG_WRAPPED = 0.95, 0.75
 _MAX_HEADING_WORDS, _MAX_PLAIN_HEADING_WORDS = 12, 4
 
 _LEAD = re.compile(
@@ -23,6 +24,7 @@ _LEAD = re.compile(
 )
 _UNDERLINE = re.compile(r"([-=~^*_#])\1{2,}$")
 _NOT_PROSE = re.compile(r"#{1,6} |\||\$ |```|~~~")
+_HANGING = re.compile(r"(?:,| (?:the|an?|of|and|or|by|to|in|at|with|from|for|that))$")
 _COLUMN_GAP = re.compile(r"\S(?:\t| {3})")
 
 
@@ -84,22 +86,24 @@ def _paragraphs(stretch: Sequence[_Line]) -> Iterator[list[_Line]]:
     """The lines in groups that are each one run of prose, or one line of something else."""
     width = max((line.width for line in stretch if line.width <= MAX_WRAP_WIDTH), default=0)
 
-    def is_full(line: _Line, following: _Line) -> bool:
+    def is_full(line: _Line, following: _Line, share: float) -> bool:
         next_word = following.text.partition(" ")[0]
-        return line.width <= width and line.width + 1 + len(next_word) > _FULL_LINE * width
+        return line.width <= width and line.width + 1 + len(next_word) > share * width
 
     def runs_on(line: _Line, following: _Line) -> bool:
         if ends_sentence(line.text) or not _may_continue(line, following):
             return False
         is_title = line is stretch[0] and _is_title(line.text) and not following.text.isupper()
-        was_wrapped = width >= _MIN_WRAP_WIDTH and is_full(line, following) and not is_title
-        return was_wrapped or following.text[0].islower()
+        was_wrapped = width >= _MIN_WRAP_WIDTH and is_full(line, following, _SURELY_FULL)
+        hangs = following.text[0].islower() or _HANGING.search(line.text[-10:]) is not None
+        return hangs or (was_wrapped and not is_title)
 
     pairs = list(itertools.pairwise(stretch))
     is_wrapped = any(runs_on(*pair) for pair in pairs)
     group = [stretch[0]]
     for pair in pairs:
-        if runs_on(*pair) or (is_wrapped and is_full(*pair) and _may_continue(*pair)):
+        is_wrap = is_wrapped and is_full(*pair, _FULL_AMONG_WRAPPED) and _may_continue(*pair)
+        if is_wrap or runs_on(*pair):
             group.append(pair[1])
         else:
             yield group

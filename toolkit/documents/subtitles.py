@@ -5,8 +5,8 @@ import html
 import itertools
 import math
 import re
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
 from typing import TextIO
 
 from sentprune.compressors.passage import Compression, Passage, Region
@@ -45,6 +45,8 @@ class _Turn:
     prose: Prose
     label: str
     voice: str
+    budget: int | None = None
+    """Its share of the characters that the cue has time for."""
 
 
 def read_subtitles(
@@ -53,19 +55,18 @@ def read_subtitles(
     if max_cps is not None and not 0 < max_cps < math.inf:
         raise SentpruneError(f"--max-cps is {max_cps:g}. Give a speed above 0, such as 17.")
     text = read_whole(file, name)
-    turns: list[tuple[_Turn, int | None]] = []
-    for cue in find_cues(text, name, input_format):
-        found = list(_turns(cue))
-        turns += zip(found, _budgets(cue, found, max_cps), strict=True)
+    cues = find_cues(text, name, input_format)
+    turns = (turn for cue in cues for turn in _with_budgets(cue, _spoken_turns(cue), max_cps))
     position = 0
-    for speech in _speeches([(turn, budget) for turn, budget in turns if _is_spoken(turn)]):
-        yield Block(text[position : speech[0][0].start])
-        yield _block(text, speech, f"{name}, line {speech[0][0].cue.line}")
-        position = speech[-1][0].end
+    for speech in _speeches(turns):
+        yield Block(text[position : speech[0].start])
+        yield _block(text, speech, f"{name}, line {speech[0].cue.line}")
+        position = speech[-1].end
     yield Block(text[position:])
 
 
-def _turns(cue: Cue) -> Iterator[_Turn]:
+def _spoken_turns(cue: Cue) -> list[_Turn]:
+    turns = []
     starts = [0, *(line.end() for line in re.finditer(r"\n", cue.text))]
     changes = [at for at in starts if _SPEAKER.match(cue.text, at) or _VOICE.match(cue.text, at)]
     for start, end in itertools.pairwise(sorted({0, *changes, len(cue.text)})):
@@ -74,7 +75,10 @@ def _turns(cue: Cue) -> Iterator[_Turn]:
         label = speaker[0] if speaker else ""
         said = source[len(label) :].lstrip()
         end = cue.offset + start + len(source)
-        yield _Turn(cue, end - len(said), end, _prose(said), label, voice[0] if voice else "")
+        prose = _prose(said)
+        if any(map(str.isalnum, prose.text)):
+            turns.append(_Turn(cue, end - len(said), end, prose, label, voice[0] if voice else ""))
+    return turns
 
 
 def _prose(source: str) -> Prose:
@@ -99,32 +103,30 @@ def _shown(source: str) -> str:
     return html.unescape(re.sub(_TAG, "", source)).replace("\n", " ")
 
 
-def _is_spoken(turn: _Turn) -> bool:
-    return any(map(str.isalnum, turn.prose.text))
-
-
-def _budgets(cue: Cue, turns: Sequence[_Turn], max_cps: float | None) -> list[int | None]:
-    """The characters that a cue has time for, shared among its speakers by length."""
+def _with_budgets(cue: Cue, turns: Sequence[_Turn], max_cps: float | None) -> Iterator[_Turn]:
+    """The characters that a cue has time for, less its labels, are shared by length."""
     if max_cps is None:
-        return [None] * len(turns)
-    lengths = [turn.prose.length * _is_spoken(turn) for turn in turns]
-    fixed = len(_shown(cue.text)) - sum(lengths)
+        yield from turns
+        return
+    spoken = sum(turn.prose.length for turn in turns)
+    fixed = len(_shown(cue.text)) - spoken
     room = max(math.floor(max_cps * (cue.end_ms - cue.start_ms) / 1000) - fixed, 0)
-    return [room * length // (sum(lengths) or 1) for length in lengths]
+    for turn in turns:
+        budget = room * turn.prose.length // spoken
+        room, spoken = room - budget, spoken - turn.prose.length
+        yield replace(turn, budget=budget)
 
 
-def _speeches(
-    turns: Sequence[tuple[_Turn, int | None]],
-) -> Iterator[list[tuple[_Turn, int | None]]]:
-    """Runs of turns that a sentence spans."""
-    speech: list[tuple[_Turn, int | None]] = []
+def _speeches(turns: Iterable[_Turn]) -> Iterator[list[_Turn]]:
+    """Runs of turns that a sentence spans, or that share one cue's time."""
+    speech: list[_Turn] = []
     size = unpunctuated = 0
-    for turn, budget in turns:
+    for turn in turns:
         too_long = size > _MAX_PASSAGE_CHARS or unpunctuated > _MAX_UNPUNCTUATED_CHARS
-        if speech and (too_long or not _continues(speech[-1][0], turn)):
+        if speech and (too_long or not _continues(speech[-1], turn)):
             yield speech
             speech, size, unpunctuated = [], 0, 0
-        speech.append((turn, budget))
+        speech.append(turn)
         size += turn.prose.length
         unpunctuated = 0 if ". " in turn.prose.text else unpunctuated + turn.prose.length
     if speech:
@@ -133,6 +135,8 @@ def _speeches(
 
 def _continues(turn: _Turn, following: _Turn) -> bool:
     said, next_said = turn.prose.text.strip(), following.prose.text.strip()
+    if turn.cue is following.cue and turn.budget is not None:
+        return ends_sentence(said)
     trails_off = said.endswith(("...", "…")) and next_said.lstrip(".… ")[:1].islower()
     is_unfinished = trails_off or not (ends_sentence(said) or said.endswith(("]", ")", "♪")))
     same_speaker = not following.label and following.voice in ("", turn.voice)
@@ -140,20 +144,15 @@ def _continues(turn: _Turn, following: _Turn) -> bool:
     return is_unfinished and same_speaker and pause <= _MAX_PAUSE_MS
 
 
-def _block(text: str, speech: Sequence[tuple[_Turn, int | None]], where: str) -> Block:
-    turns = [turn for turn, _ in speech]
+def _block(text: str, turns: Sequence[_Turn], where: str) -> Block:
     starts = list(itertools.accumulate((turn.prose.length + 1 for turn in turns), initial=0))
     atoms: list[Span] = [
         (offset + start, offset + end)
         for turn, offset in zip(turns, starts, strict=False)
         for start, end in turn.prose.atoms
     ]
-    regions = [
-        Region(start, start + turn.prose.length, budget)
-        for (turn, budget), start in zip(speech, starts, strict=False)
-    ]
     said = " ".join(turn.prose.text for turn in turns)
-    passage = Passage(said, where, atoms=atoms, pinned=atoms, regions=regions)
+    passage = Passage(said, where, atoms=atoms, pinned=atoms, regions=list(_regions(turns, starts)))
 
     def rebuild(compressions: Sequence[Compression]) -> str | None:
         compression = compressions[0]
@@ -170,6 +169,17 @@ def _block(text: str, speech: Sequence[tuple[_Turn, int | None]], where: str) ->
         return "".join(parts)
 
     return Block(text[turns[0].start : turns[-1].end], [passage], rebuild)
+
+
+def _regions(turns: Sequence[_Turn], starts: Sequence[int]) -> Iterator[Region]:
+    """Each cue with its limit; where it has several speakers, each of them keeps a word too."""
+    for _, group in itertools.groupby(range(len(turns)), lambda index: turns[index].cue.offset):
+        indices = list(group)
+        budgets = [budget for i in indices if (budget := turns[i].budget) is not None]
+        limit = sum(budgets) + len(budgets) - 1 if budgets else None
+        yield Region(starts[indices[0]], starts[indices[-1] + 1] - 1, limit)
+        if len(indices) > 1:
+            yield from (Region(starts[i], starts[i + 1] - 1) for i in indices)
 
 
 def _shares(compression: Compression, starts: Sequence[int]) -> list[Span | None]:
