@@ -80,6 +80,9 @@ def test_only_paragraphs_are_touched(output):
         ("> - one two three\n>   four five six", "two three", "> - one four five\n>   six"),
         ("A very old line  \nThe very next", "very", "A old line  \nThe next"),
         ("One very old sentence.\nThen a second.", "very Then", "One old sentence.\na second."),
+        ("- **Big note:** a Big note", "Big note:", "- **Big note:** a note"),
+        ("**Big** - a Big note", "Big", "**Big** - a note"),
+        ("**Big** dogs bark", "Big", "dogs bark"),
         ("In 1999. Then", "In", r"1999\. Then"),
         ("Issue # 4", "Issue", r"\# 4"),
         ("It ended.\nSo - it goes", "So", "It ended. - it goes"),
@@ -93,7 +96,7 @@ def test_the_compressor_sees_prose(passages):
     (passage,) = passages("# T\n\nRun `ls -l` on *the\n[old map](m.png)* &amp; go.\n", "markdown")
     assert passage.text == "Run `ls -l` on the old map & go."
     assert [passage.text[slice(*span)] for span in passage.atoms] == ["`ls -l`", "old map"]
-    assert [passage.text[slice(*span)] for span in passage.pinned] == ["old map"]
+    assert [passage.text[slice(*span)] for span in passage.pinned] == ["`ls -l`", "old map"]
     assert passage.where == "input, line 3"
 
 

@@ -35,7 +35,7 @@ def test_records_without_the_field_stay_with_one_warning(output):
     [
         ("csv", 'id,text,note\n"007",a big dog,"big, old"\n\n8,"a ""big"", big\nold cat",\n9\n'),
         ("csv", 'sep=;\nReport;;\n\nid; Text ;note\n1,5;a big dog;big\n2;"a big cat";big'),
-        ("csv", "text\na big dog\n"),
+        ("csv", "text\na big dog; a cat\n"),
         ("tsv", "text\na big dog, at last\n"),
         ("tsv", 'id\ttext\n1\t"Go," said a big dog\n'),
     ],
@@ -43,6 +43,11 @@ def test_records_without_the_field_stay_with_one_warning(output):
 def test_spreadsheets_change_only_the_column(output, input_format, text):
     expected = text.replace("a big", "a").replace(", big\nold cat", ", old\ncat")
     assert output(text, input_format, "big", field="text") == expected
+
+
+def test_long_cells_of_many_lines_do_not_hide_the_separator(passages):
+    text = "id;text\n" + ('1;"' + "Yes, the dog barks.\n" * 500 + '"\n') * 30
+    assert len(passages(text, "csv", field="text")) == 15_000
 
 
 def test_a_cut_does_not_make_a_formula_and_a_formula_is_not_cut(output):

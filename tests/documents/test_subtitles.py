@@ -67,6 +67,10 @@ def test_srt_keeps_timings_speakers_sounds_and_styles(output):
     assert output(SRT, "srt", drop="very") == expected
 
 
+def test_a_cue_that_fits_one_line_gets_one(output):
+    assert "ANNA: The is <i>long</i>,\n" in output(SRT, "srt", drop="very old bridge, which")
+
+
 def test_vtt_keeps_notes_settings_and_tags(output):
     head, cues = VTT.split("<v Anna>", 1)
     cues = cues.replace("<c.red>very</c> ", "").replace("very ", "")

@@ -3,13 +3,11 @@
 import random
 from collections.abc import Iterable, Sequence
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from sentprune.annotation.page import Item, batch_id, check_replaceable, read_record, write_page
 from sentprune.compressors.passage import Passage
-from sentprune.datasets import labelled
 from sentprune.datasets.labelled import LabelledSentence, LabelledSet
 from sentprune.errors import SentpruneError, warn
 from sentprune.syntax.candidates import Candidate, candidates
@@ -59,7 +57,7 @@ def write_label_page(path: Path, sentences: Sequence[Sentence], parser: str) -> 
         LabelledSentence(str(number), sentence, {c.indices: False for c in each})
         for number, (sentence, each) in enumerate(zip(sentences, found, strict=True), 1)
     ]
-    record = _dump(LabelledSet(parser, blanks))
+    record = LabelledSet(parser, blanks).to_json()
     batch = batch_id("label", record)
     check_replaceable(path, batch)
     write_page(path, batch, items, language=sentences[0].language, record=record)
@@ -69,7 +67,7 @@ def write_label_page(path: Path, sentences: Sequence[Sentence], parser: str) -> 
 def read_label_page(path: Path) -> LabelledSet:
     """The page's sentences, whose labels stand in the order of its questions."""
     try:
-        return _load(read_record(path))
+        return LabelledSet.from_json(read_record(path))
     except (ValueError, LookupError, TypeError) as error:
         raise SentpruneError(
             f"{path} is damaged or is not a labelling page. Give the page that label new wrote."
@@ -88,13 +86,3 @@ def _item(candidate: Candidate) -> Item:
             edges += [token.start, token.end]
     parts = [sentence.text[start:end] for start, end in zip(edges, [*edges[1:], None], strict=True)]
     return Item(parts, mend(sentence, keep).text)
-
-
-def _dump(blank: LabelledSet) -> dict[str, Any]:
-    sentences = list(map(labelled._to_json, blank.sentences))
-    return {"parser": blank.parser, "token_fields": labelled._TOKEN_FIELDS, "sentences": sentences}
-
-
-def _load(record: Any) -> LabelledSet:
-    sentences = [labelled._from_json(each, record["token_fields"]) for each in record["sentences"]]
-    return LabelledSet(record["parser"], sentences)

@@ -14,6 +14,8 @@ _BY_SUFFIX = {
     "md": "markdown",
     "mdown": "markdown",
     "mkd": "markdown",
+    "mdx": "markdown",
+    "json": "jsonl",
     "ndjson": "jsonl",
     **{name: name for name in INPUT_FORMATS if name not in ("text", "lines")},
 }

@@ -45,6 +45,8 @@ _INLINE = {
 # Directives of site generators, which CommonMark reads as paragraphs.
 _DIRECTIVE = re.compile(r"(?m)^[ >]*(?::::|!!! |\?\?\?|\{%|\{\{[<%]|(?:import|export) .*[\"'{])")
 _OPENS_A_BLOCK = re.compile(r"\d+(?=[.)](?:\s|$))|(?=(?:#{1,6}|[-+*:])(?:\s|$)|>|\[[ xX]\])")
+# "**Note:** ..." and "**Speed** - ..." head what follows them.
+_LABEL = re.compile(r"(\*\*|__)([\w ,/'’-]+[:.]?)\1(?:(?<=[:.]..)|:| [-–—] )")
 _MARGIN = re.compile(r"\n[ \t>]*")
 _DELIMITER = re.compile(r"[*_~`]")
 
@@ -118,6 +120,8 @@ def _paragraph(events: Sequence[_Event], data: bytes, start: int, where: str) ->
     if _DIRECTIVE.search(source):
         return Block(source)
     prose = _prose(events, data, start)
+    if label := _LABEL.match(source):
+        prose.pinned.append((0, min(len(label[2].rstrip(":.")), prose.length)))
     lead = data[data.rfind(b"\n", 0, start) + 1 : start].decode()
     margin = _MARGIN.search(source)
     wrapping = None
@@ -151,7 +155,7 @@ def _prose(events: Sequence[_Event], data: bytes, position: int) -> Prose:
         elif event.kind in _REFERENCES:
             prose.write_atom(_label(remaining) or event.kind.lower(), source, pinned=True)
         elif event.kind in _ATOMS:
-            prose.write_atom(f"`{event.value}`", source)
+            prose.write_atom(f"`{event.value}`", source, pinned=True)
         elif event.kind == "Text":
             _write_text(prose, event.value, source)
         elif event.kind == "FootnoteReference":
@@ -195,7 +199,7 @@ def _same_markup(before: str, after: str) -> bool:
         for event in _events(_MARGIN.sub("\n", text)):
             if event.kind == "Text":
                 optional.update(_DELIMITER.findall(event.value))
-            elif event.kind in (*_EMPHASIS, *_ATOMS, "HardBreak"):
+            elif event.kind in (*_EMPHASIS, "HardBreak"):
                 optional[event.kind] += 1
             elif event.kind != "SoftBreak":
                 fixed.append((event.kind, event.step))

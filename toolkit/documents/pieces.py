@@ -14,7 +14,7 @@ from sentprune.errors import warn
 
 Compress = Callable[[Iterable[Passage]], Iterator[Compression]]
 
-_SAMPLE_CHARS, _SAMPLE_BLOCKS = 5000, 500
+_SAMPLE_CHARS, _SAMPLE_CHARS_EACH, _SAMPLE_BLOCKS = 5000, 1000, 500
 _FILLER = Passage("")
 
 
@@ -54,7 +54,7 @@ def _opening(blocks: Iterator[Block]) -> tuple[list[Block], str]:
     taken, sample = [], ""
     for block in itertools.islice(blocks, _SAMPLE_BLOCKS):
         taken.append(block)
-        sample += "".join(f"{passage.text}\n" for passage in block.passages)
+        sample += "".join(f"{passage.text[:_SAMPLE_CHARS_EACH]}\n" for passage in block.passages)
         if len(sample) > _SAMPLE_CHARS:
             break
     return taken, sample[:_SAMPLE_CHARS]

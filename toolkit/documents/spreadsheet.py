@@ -26,20 +26,23 @@ class _Row:
 
 
 def read_spreadsheet(file: TextIO, name: str, field: str | None, tabs: bool) -> Iterator[Block]:
-    head = file.read(_SNIFFED_CHARS) + file.readline()
+    head = _head(file)
     if not head.strip():
         yield Block(head + file.read())
         return
-    dialect = sniff(f"sep=\t\n{head}" if tabs and "\t" not in head else head)
+    dialect = _dialect(head, field, "\t,;|" if tabs else ",;\t|")
     rows = _rows(itertools.chain(io.StringIO(head), file), name, dialect)
     above: list[_Row] = []
     for header in itertools.islice(rows, _MAX_TITLE_ROWS):
         above.append(header)
-        if (column := _column(header, name, field)) is not None:
+        if columns := _columns(header.cells, field):
             break
     else:
         widest = max(above, key=lambda row: sum(map(bool, row.cells)))
         raise missing_field(name, field, [cell.strip() for cell in widest.cells if cell.strip()])
+    column, *others = columns
+    if others:
+        raise SentpruneError(f"{name} has {len(columns)} columns named {field!r}. Rename one.")
     yield Block("".join(row.source for row in above))
     for row in rows:
         if any(cell.strip() for cell in row.cells[len(header.cells) :]):
@@ -50,6 +53,27 @@ def read_spreadsheet(file: TextIO, name: str, field: str | None, tabs: bool) -> 
         is_prose = column < len(row.cells) and not row.cells[column].startswith("=")
         is_header = row.cells == header.cells
         yield _record(row, column, dialect) if is_prose and not is_header else Block(row.source)
+
+
+def _head(file: TextIO) -> str:
+    """The start of the file, if possible ending outside quotation marks."""
+    parts = [file.read(_SNIFFED_CHARS) + file.readline()]
+    marks, size = parts[0].count('"'), 0
+    while marks % 2 and size < _SNIFFED_CHARS and (line := file.readline()):
+        parts.append(line)
+        marks, size = marks + line.count('"'), size + len(line)
+    return "".join(parts)
+
+
+def _dialect(head: str, field: str | None, separators: str) -> dict[str, Any]:
+    """The header tells the separator better than the rows do: prose is full of commas."""
+    for line in head.split("\n", _MAX_TITLE_ROWS)[:_MAX_TITLE_ROWS]:
+        for separator in separators:
+            if _columns([cell.strip('" ') for cell in line.split(separator)], field):
+                if separator == "\t":
+                    return sniff(f"sep=\t\n{head}")
+                return {"delimiter": separator, "strict": True}
+    return sniff(head)
 
 
 def _rows(lines: Iterator[str], name: str, dialect: dict[str, Any]) -> Iterator[_Row]:
@@ -79,16 +103,13 @@ def _rows(lines: Iterator[str], name: str, dialect: dict[str, Any]) -> Iterator[
         ) from None
 
 
-def _column(row: _Row, name: str, field: str | None) -> int | None:
-    """Where `field` stands in a header; spacing and case matter only to tell two columns apart."""
-    if field is None:
-        return None
-    columns = [i for i, cell in enumerate(row.cells) if cell == field] or [
-        i for i, cell in enumerate(row.cells) if cell.lower().split() == field.lower().split()
+def _columns(header: Sequence[str], field: str | None) -> list[int]:
+    """Where `field` stands; spacing and case matter only to tell two columns apart."""
+    if not field:
+        return []
+    return [i for i, cell in enumerate(header) if cell == field] or [
+        i for i, cell in enumerate(header) if cell.lower().split() == field.lower().split()
     ]
-    if len(columns) > 1:
-        raise SentpruneError(f"{name} has {len(columns)} columns named {field!r}. Rename one.")
-    return columns[0] if columns else None
 
 
 def _record(row: _Row, column: int, dialect: dict[str, Any]) -> Block:

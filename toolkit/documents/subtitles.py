@@ -19,7 +19,7 @@ from sentprune.syntax.sentence import Span
 
 _MAX_PAUSE_MS = 3000
 # Generated captions have no punctuation, and would otherwise be one endless sentence.
-_MAX_UNPUNCTUATED_CHARS, _MAX_PASSAGE_CHARS = 400, 1500
+_MAX_UNPUNCTUATED_CHARS, _MAX_PASSAGE_CHARS = 400, 4000
 _STYLES = ("i", "b", "u", "s", "c", "font", "lang")
 
 _TAG = r"</?[A-Za-z0-9][^<>\n]*>|\{[\\yY][^{}\n]*\}"
@@ -162,13 +162,21 @@ def _block(text: str, turns: Sequence[_Turn], where: str) -> Block:
                 return None
             kept = compression.text[slice(*share)]
             origins = [origin - offset for origin in compression.origins[slice(*share)]]
-            is_whole = kept == turn.prose.text.strip()
-            spelled = text[turn.start : turn.end] if is_whole else turn.prose.spell(kept, origins)
-            parts += [text[position : turn.start], spelled]
+            parts += [text[position : turn.start], _spell(turn, kept, origins)]
             position = turn.end
         return "".join(parts)
 
     return Block(text[turns[0].start : turns[-1].end], [passage], rebuild)
+
+
+def _spell(turn: _Turn, kept: str, origins: Sequence[int]) -> str:
+    """A shortened turn goes on one line if that is no wider than the cue was."""
+    if kept == turn.prose.text.strip():
+        return turn.cue.text[turn.start - turn.cue.offset : turn.end - turn.cue.offset]
+    spelled = turn.prose.spell(kept, origins)
+    width = max(len(_shown(line)) for line in turn.cue.text.split("\n"))
+    fits = len(_shown(turn.label + spelled)) <= width
+    return re.sub(r"\s*\n\s*", " ", spelled) if fits else spelled
 
 
 def _regions(turns: Sequence[_Turn], starts: Sequence[int]) -> Iterator[Region]:
