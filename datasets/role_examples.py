@@ -2,13 +2,37 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
-from sentprune.datasets.propbank import GoldFrame, PropBankRecord
+from sentprune.datasets.propbank import GoldFrame, PropBankRecord, read_propbank
+from sentprune.errors import SentpruneError
+from sentprune.progress import track
 from sentprune.roles.frames import Annotated, Argument, Frame
+from sentprune.roles.labeller import LANGUAGE
+from sentprune.syntax.parser import MAX_SENTENCE_CHARS, load_parser
 from sentprune.syntax.sentence import Sentence
 
 _ROLE = re.compile(r"(?:[RC]-)?ARG(?:([0-4])|M(-[A-Z]+))")
+_BATCH = 256
+
+
+def parse_propbank(path: Path, parser_name: str) -> Iterator[tuple[PropBankRecord, Sentence]]:
+    """Each record, with the parser's own tokens and tree for its text."""
+    records = list(read_propbank(path))
+    if not records:
+        raise SentpruneError(f"{path} is empty. Give one PropBank record a line.")
+    if any(len(record.sentence.text) > MAX_SENTENCE_CHARS for record in records):
+        raise SentpruneError(
+            f"{path} has a sentence of over {MAX_SENTENCE_CHARS} characters. Split or remove it."
+        )
+    parser = load_parser(parser_name)
+    if parser.language != LANGUAGE:
+        raise SentpruneError(f"Roles are for English only, and {parser_name} is not. Name another.")
+    for first in track(range(0, len(records), _BATCH), "Parsing", "batches"):
+        batch = records[first : first + _BATCH]
+        trees = parser.parse([record.sentence.text for record in batch], entities=False)
+        yield from zip(batch, trees, strict=True)
 
 
 def short_role(role: str) -> str:

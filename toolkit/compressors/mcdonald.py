@@ -15,7 +15,6 @@ from numpy.typing import NDArray
 from sentprune.compressors.margin.chain import Chain
 from sentprune.compressors.margin.method import MarginMethod, Tuning
 from sentprune.compressors.margin.problem import Keep, Problem, Vector
-from sentprune.compressors.method import Choice
 from sentprune.storage.model_file import ModelFile
 from sentprune.syntax.sentence import NO_HEAD, Sentence, Token
 
@@ -189,10 +188,9 @@ class McDonald(MarginMethod):
     def prepare(self, sentences: Sequence[Sentence]) -> list[Problem]:
         return [Bigrams(sentence) for sentence in sentences]
 
-    def choose_length(self, sentence: Sentence, length: int) -> Choice:
+    def choose_length(self, sentence: Sentence, length: int) -> Keep:
         """The best compression of exactly `length` tokens, or all if there are fewer."""
-        keep = self.problem(sentence).decoder(self.weights).best_of_length(length)
-        return Choice(keep, self.choose([sentence])[0].scores)
+        return self.problem(sentence).decoder(self.weights).best_of_length(length)
 
     def to_file(self) -> ModelFile:
         numbers, buffer = np.flatnonzero(self.weights), io.BytesIO()

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from sentprune.roles.paths import label_path, route
+from sentprune.roles.word_classes import WORD_CLASS
 from sentprune.syntax.sentence import NO_HEAD, Sentence, Token
 
 # Taggers take many verbs for nouns and adjectives, so those are considered too.
@@ -113,7 +114,8 @@ def argument_features(sentence: Sentence, predicate: int) -> Iterator[tuple[int,
         open_slot = f"{clause.has_subject:d}{blocked:d}"
         word, tag, relation = _lemma(token), token.tag, token.deprel
         marker = _words(sentence, index, "case", "mark")
-        kind = token.entity[2:] or (word if token.upos == "PRON" else token.upos)
+        kind = word if token.upos == "PRON" else token.upos
+        word_class = WORD_CLASS.get(word, "")
         subtree = sentence.subtrees[index]
         first, last = sentence[subtree[0]], sentence[subtree[-1]]
         rivals = [t.index for t in sentence.dependents(top.index, token.relation)]
@@ -144,6 +146,9 @@ def argument_features(sentence: Sentence, predicate: int) -> Iterator[tuple[int,
                 f"verb,marker {verb} {marker} {reach}",
                 f"verb,kind {verb} {kind} {side}",
                 f"verb,word {verb} {word}",
+                f"class {word_class} {reach[:2]}",
+                f"class,path {word_class} {path}",
+                f"class,marker {word_class} {marker} {token.upos}",
                 f"word {word}",
                 f"word,reach {word} {reach}",
                 f"word,marker {word} {marker}",

@@ -50,7 +50,7 @@ class Chain:
         return np.asarray((before + after)[1:-1] - over.diagonal(2))
 
     def _with(self, bonus: Vector) -> Vector:
-        return self.steps + np.concatenate([[0], bonus, [0]])
+        return self.steps + np.pad(bonus, 1)
 
 
 def _forward(steps: Vector) -> Vector:

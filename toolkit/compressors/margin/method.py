@@ -20,8 +20,9 @@ from sentprune.progress import track
 from sentprune.syntax.sentence import Sentence
 
 MAX_PASSES = 12
-_HALVINGS = 10
-_MAX_OFFSET = 4.0
+_HALVINGS = 14
+_MAX_OFFSET = 8.0
+_CLOSE_ENOUGH = 0.001
 _SCALES = np.geomspace(0.05, 20, 60)
 
 
@@ -65,11 +66,6 @@ class MarginMethod(Method):
 
     @classmethod
     def train(cls, training: Training) -> Self:
-        if training.classifier or training.features or training.start_from:
-            raise SentpruneError(
-                "This method has its own features and learns from scratch. "
-                "Leave out the classifier, the features and the model to start from."
-            )
         train, dev = (
             make_examples(part, training.parser) for part in (training.train, training.dev)
         )
@@ -114,14 +110,19 @@ def offset_for_ratio(
 ) -> float:
     """The reward a token at which the compressions keep `ratio` of the characters."""
     sizes = [np.array([size(s.text[t.start : t.end]) for t in s]) for s in sentences]
-    wanted = ratio * sum(each.sum() for each in sizes)
+    total = sum(each.sum() for each in sizes)
+    misses = {}
     low, high = -_MAX_OFFSET, _MAX_OFFSET
     for _ in range(_HALVINGS):
         middle = (low + high) / 2
         chosen = _decode(sentences, decoders, middle)
         kept = sum(each[keep].sum() for each, keep in zip(sizes, chosen, strict=True))
-        low, high = (middle, high) if kept < wanted else (low, middle)
-    return (low + high) / 2
+        misses[middle] = abs(kept / total - ratio)
+        # On little data a whole range of offsets is right, and going on would find its very edge.
+        if misses[middle] < _CLOSE_ENOUGH:
+            break
+        low, high = (middle, high) if kept / total < ratio else (low, middle)
+    return min(misses, key=misses.__getitem__)
 
 
 def _decode(

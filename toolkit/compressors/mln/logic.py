@@ -59,10 +59,12 @@ class Formula:
         for negated, name, terms in (atom for atom in before if atom[1] != HIDDEN):
             if name not in PREDICATES:
                 raise unknown_name("predicate", name, PREDICATES)
-            if negated or len(terms) != PREDICATES[name].arity:
-                raise ValueError(f"must give {name} {PREDICATES[name].arity} terms and no '!'")
-            observed.append((PREDICATES[name], tuple(map(variables.term, terms))))
-        hidden = [variables.term(terms[0]) for _, _, terms in literals]
+            predicate = PREDICATES[name]
+            if negated or len(terms) != predicate.arity:
+                raise ValueError(f"must give {name} {predicate.arity} terms and no '!'")
+            read = (variables.term(term, k < predicate.tokens) for k, term in enumerate(terms))
+            observed.append((predicate, tuple(read)))
+        hidden = [variables.term(terms[0], True) for _, _, terms in literals]
         if any(term.is_new for term in hidden):
             raise ValueError(f"has a variable that only {HIDDEN} mentions")
 
@@ -105,9 +107,10 @@ class Formula:
 class _Variables:
     def __init__(self) -> None:
         self.slots: dict[str, int] = {}
+        self.is_token: dict[str, bool] = {}
         self.weighted: list[int] = []
 
-    def term(self, text: str) -> _Term:
+    def term(self, text: str, is_token: bool) -> _Term:
         match = _TERM.fullmatch(text)
         if not match:
             raise ValueError(f"has {text.strip()!r} where a variable should be")
@@ -115,6 +118,8 @@ class _Variables:
         is_new = name not in self.slots
         if is_new and steps:
             raise ValueError(f"must mention {name} before {text.strip()}")
+        if self.is_token.setdefault(name, is_token) != is_token or (steps and not is_token):
+            raise ValueError(f"uses {name} as both a token and a label")
         slot = self.slots.setdefault(name, len(self.slots))
         if plus:
             self.weighted.append(slot)

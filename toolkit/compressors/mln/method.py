@@ -20,7 +20,7 @@ _DIGITS = 5
 
 class MarkovLogic(MarginMethod):
     name = "mln"
-    max_step = 0.01
+    max_step = 0.1
     default_formulae: ClassVar[Mapping[str, str]] = SEMANTIC | SYNTACTIC
 
     def __init__(self, formulae: Mapping[str, str] | None = None) -> None:

@@ -31,53 +31,56 @@ class Predicate:
     facts: Callable[..., Facts]
     given: int
     """How many tokens `facts` takes."""
+    tokens: int
+    """How many of its terms are tokens. They come first; the others are labels."""
     arity: int
 
 
 PREDICATES: dict[str, Predicate] = {}
 
 
-def observed(given: int, arity: int) -> Callable[[Callable[..., Facts]], Callable[..., Facts]]:
+def observed(tokens: int, labels: int) -> Callable[[Callable[..., Facts]], Callable[..., Facts]]:
     def register(facts: Callable[..., Facts]) -> Callable[..., Facts]:
-        PREDICATES[facts.__name__] = Predicate(facts, given, arity)
+        given = facts.__code__.co_argcount - 1
+        PREDICATES[facts.__name__] = Predicate(facts, given, tokens, tokens + labels)
         return facts
 
     return register
 
 
-@observed(given=1, arity=1)
+@observed(tokens=1, labels=0)
 def pred(evidence: Evidence, i: int) -> Facts:
     return [()] if i in evidence.frames else []
 
 
-@observed(given=1, arity=3)
+@observed(tokens=2, labels=1)
 def role(evidence: Evidence, i: int) -> Facts:
     frame = evidence.frames.get(i)
     return [(argument.head, argument.role) for argument in frame.arguments] if frame else []
 
 
-@observed(given=1, arity=2)
+@observed(tokens=1, labels=1)
 def word(evidence: Evidence, i: int) -> Facts:
     return [(evidence.sentence[i].text.lower(),)]
 
 
-@observed(given=1, arity=2)
+@observed(tokens=1, labels=1)
 def pos(evidence: Evidence, i: int) -> Facts:
     return [(evidence.sentence[i].tag,)]
 
 
-@observed(given=1, arity=3)
+@observed(tokens=2, labels=1)
 def dep(evidence: Evidence, i: int) -> Facts:
     token = evidence.sentence[i]
     return [] if token.head == NO_HEAD else [(token.head, token.deprel)]
 
 
-@observed(given=2, arity=3)
+@observed(tokens=2, labels=1)
 def path(evidence: Evidence, i: int, j: int) -> Facts:
     return [(label_path(evidence.sentence, i, j),)]
 
 
-@observed(given=1, arity=2)
+@observed(tokens=1, labels=1)
 def height(evidence: Evidence, i: int) -> Facts:
     """The distance from the root."""
     return [(str(min(evidence.sentence.depths[i], MAX_HEIGHT)),)]

@@ -1,0 +1,1 @@
+"""Comparing compressors with references, baselines and each other."""

@@ -1,0 +1,38 @@
+"""Reading another system's compressions: one a line, in the order of the sentences."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+from sentprune.errors import SentpruneError, warn
+from sentprune.metrics.words import words
+from sentprune.storage.files import read_text
+
+_MIN_SHARED = 0.5
+
+
+def read_outputs(path: Path, texts: Sequence[str], limit: int | None = None) -> list[str]:
+    """The outputs for the first `limit` of `texts`; the file may cover those or all of them.
+
+    An empty line is an empty compression, unless the file is complete without its empty lines.
+    """
+    lines = [line.strip() for line in read_text(path).removesuffix("\n").split("\n")]
+    written = [line for line in lines if line]
+    wanted = texts[:limit]
+    for count in (len(texts), len(wanted)):
+        found = written if len(written) == count else lines
+        if written and len(found) >= count and not any(found[count:]):
+            _check_order(path, wanted, found)
+            return found[: len(wanted)]
+    raise SentpruneError(
+        f"{path} has {len(lines) if written else 0} lines for {len(texts)} sentences. Give one "
+        "compression a line, in the order of sentences.txt, which --out DIR writes."
+    )
+
+
+def _check_order(path: Path, texts: Sequence[str], outputs: Sequence[str]) -> None:
+    shared = total = 0
+    for text, output in zip(texts, outputs, strict=False):
+        used = set(words(output))
+        shared, total = shared + len(used.intersection(words(text))), total + len(used)
+    if shared < _MIN_SHARED * total:
+        warn(f"Most words in {path} are not in their sentences. Check the corpus, split and order.")

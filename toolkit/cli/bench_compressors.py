@@ -1,0 +1,117 @@
+"""`sentprune bench compressors`."""
+
+from collections.abc import Callable
+from pathlib import Path
+from typing import Annotated, TypeVar
+
+import typer
+
+from sentprune.cli.bench_options import Format
+from sentprune.cli.options import Jobs, ParserName, Plugins, Seed, split_names
+from sentprune.errors import SentpruneError
+
+N = TypeVar("N", int, float)
+
+
+def compressors(
+    corpus: Annotated[
+        str, typer.Argument(metavar="[CORPUS]", help="A corpus or a file of pairs.")
+    ] = "google",
+    models: Annotated[
+        str | None,
+        typer.Option(
+            metavar="A,B",
+            help="Shipped models, model files, or llmlingua. Without --outputs, subtree.",
+        ),
+    ] = None,
+    outputs: Annotated[
+        list[Path] | None,
+        typer.Option(metavar="FILE", help="Another system's compressions, one a line; repeatable."),
+    ] = None,
+    outputs_gold: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="References for --outputs, in their own tokenisation."),
+    ] = None,
+    split: Annotated[
+        str | None,
+        typer.Option(
+            metavar="train|dev|test|all", help="By default a corpus's test split, or all of a file."
+        ),
+    ] = None,
+    limit: Annotated[
+        int | None, typer.Option(min=1, help="Only the first so many sentences.")
+    ] = None,
+    runs: Annotated[
+        str, typer.Option(metavar="1,2,4", help="A row for each number of runs.")
+    ] = "1",
+    ratio: Annotated[
+        str | None, typer.Option(metavar="0.5,0.7", help="A row for each target ratio.")
+    ] = None,
+    guards: Annotated[bool, typer.Option(help="Keep negations, hedges and units.")] = True,
+    structure: Annotated[
+        bool, typer.Option(help="Parse the outputs, for F1-Dep and F1-SRL.")
+    ] = True,
+    parser: ParserName = None,
+    plugins: Plugins = None,
+    jobs: Jobs = None,
+    seed: Seed = 1,
+    output_format: Format = "table",
+    out: Annotated[
+        Path | None,
+        typer.Option(metavar="DIR", help="Also save the tables, a plot and all outputs here."),
+    ] = None,
+) -> None:
+    """Score compressors against references, beside two baselines."""
+    from sentprune.benchmarks.compression.experiment import Experiment
+    from sentprune.benchmarks.compression.report import f1_against_ratio, save
+    from sentprune.benchmarks.compression.systems import Grid
+    from sentprune.benchmarks.results import check_format, render
+    from sentprune.compressors.method import DEFAULT_MODEL
+    from sentprune.compressors.streaming import core_count
+    from sentprune.storage.files import check_writable
+
+    check_format(output_format)
+    if outputs_gold and not outputs:
+        raise SentpruneError("--outputs-gold is for files of outputs. Add --outputs FILE.")
+    if out:
+        check_writable(out / "scores.csv")
+    grid = Grid(
+        _numbers(runs, int, float("inf"), "--runs takes whole numbers from 1, as in 1,2,4") or [1],
+        _numbers(ratio, float, 1, "--ratio takes numbers above 0 and up to 1, as in 0.5,0.7"),
+        guards,
+        jobs or core_count(),
+    )
+    outcome = Experiment(
+        corpus,
+        split_names(models) or ([] if outputs else [DEFAULT_MODEL]),
+        grid,
+        split=split,
+        limit=limit,
+        output_files=outputs or (),
+        output_references=outputs_gold,
+        parser=parser,
+        plugins=plugins or (),
+        structure=structure,
+        seed=seed,
+    ).run()
+    # A CSV stream holds one table; `--out` has the other.
+    tables = [outcome.scores] if output_format == "csv" else [outcome.scores, outcome.differences]
+    print(render(tables, output_format), end="")
+    if output_format == "table" and len(outcome.comparison.entries) > 1:
+        print(f"\n{f1_against_ratio(outcome).text()}", end="")
+    if out:
+        save(outcome, out)
+
+
+def _numbers(listed: str | None, convert: Callable[[str], N], most: float, rule: str) -> list[N]:
+    try:
+        numbers = list(dict.fromkeys(map(convert, split_names(listed))))
+    except ValueError:
+        numbers = None
+    if numbers is None or not all(0 < number <= most for number in numbers):
+        raise SentpruneError(f"{rule}, not {listed!r}.")
+    return numbers
+
+
+def register(bench: typer.Typer) -> None:
+    bench.command("compressors")(compressors)
