@@ -42,7 +42,7 @@ def rank_features(table: Table, method: str) -> list[int]:
 def _information(counts: Floats) -> Floats:
     """Entropy in bits along the last axis, times the weight there."""
     total = counts.sum(axis=-1)
-    return np.asarray(xlogy(total, total) - xlogy(counts, counts).sum(axis=-1)) / math.log(2)
+    return np.asarray((xlogy(total, total) - xlogy(counts, counts).sum(axis=-1)) / math.log(2))
 
 
 def _interval_starts(counts: Floats) -> list[int]:

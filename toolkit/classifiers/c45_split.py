@@ -3,6 +3,7 @@
 import math
 
 import numpy as np
+from numpy.typing import NDArray
 
 from sentprune.classifiers.base import Floats, Ints
 from sentprune.classifiers.compiled import compiled
@@ -114,7 +115,7 @@ def _best_split(
     block: Floats,
     order: Ints,
     cardinalities: Ints,
-    averaged: Ints,
+    averaged: NDArray[np.bool_],
     labels: Ints,
     weights: Floats,
     classes: int,

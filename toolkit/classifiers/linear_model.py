@@ -12,15 +12,30 @@ _RIDGE = 1e-8
 _MAX_COEFFICIENT = 1.5
 
 
-def fit_linear(terms: Floats, target: Floats, weights: Floats) -> tuple[Floats, float]:
-    """Coefficients, mostly zero, for the rows of `terms`, and the intercept."""
-    both = np.vstack([terms, target])
-    means = both @ weights / weights.sum()
-    both -= both[:, :1].copy()  # so that a constant term becomes exactly zero
-    both -= (both @ weights / weights.sum())[:, None]
-    both *= np.sqrt(weights)
-    coefficients = _thinned(both @ both.T, len(target))
-    return coefficients, float(means[-1] - coefficients @ means[:-1])
+@compiled
+def fit_linear(cells: Floats, target: Floats, weights: Floats) -> tuple[Floats, float]:
+    """Coefficients, mostly zero, for the rows of `cells`, then the intercept; and the squared error."""
+    terms, rows = cells.shape
+    centred, means = np.zeros((terms + 1, rows)), np.zeros(terms + 1)
+    for term in range(terms + 1):
+        values = cells[term] if term < terms else target
+        shift = total = 0.0
+        for row in range(rows):  # measured from the first value, a constant's mean is exact
+            shift += weights[row] * (values[row] - values[0])
+            total += weights[row]
+        means[term] = values[0] + shift / total
+        for row in range(rows):
+            centred[term, row] = (values[row] - means[term]) * math.sqrt(weights[row])
+    model = _thinned(np.dot(centred, centred.T), rows)
+    model[terms], misses, error = means[terms], centred[terms], 0.0
+    for term in range(terms):
+        if model[term]:
+            model[terms] -= model[term] * means[term]
+            for row in range(rows):
+                misses[row] -= model[term] * centred[term, row]
+    for row in range(rows):
+        error += misses[row] ** 2
+    return model, error
 
 
 @compiled
@@ -61,7 +76,7 @@ def _thinned(products: Floats, rows: int) -> Floats:
         if i < terms and spreads[i] > 0:
             active[count] = i
             count += 1
-    coefficients, ridge = np.zeros(terms), max(_RIDGE / rows, 1e-11)
+    coefficients, ridge = np.zeros(terms + 1), max(_RIDGE / rows, 1e-11)
     if spreads[terms] == 0:
         return coefficients
 

@@ -9,7 +9,8 @@ from sentprune.classifiers.base import Floats, Ints, ProbabilityClassifier, fill
 from sentprune.classifiers.c45_split import Splitter
 from sentprune.classifiers.compiled import compiled
 from sentprune.classifiers.encoding import Indicators, check_array_size
-from sentprune.classifiers.logitboost import FOLDS, NO_ROWS, Booster, inner_folds, probabilities
+from sentprune.classifiers.logistic import probabilities
+from sentprune.classifiers.logitboost import FOLDS, NO_ROWS, Booster, inner_folds
 from sentprune.classifiers.tree import MAX_DEPTH, Node, Tree, branches
 
 _MAX_ROUNDS = 200
@@ -118,7 +119,7 @@ def _pruning_costs(parents: Ints, errors: Floats) -> Floats:
             if standing[node]:
                 saving[node] = (errors[node] - below[node]) / (leaves[node] - 1)
                 weakest = min(weakest, saving[node])
-            # A subtree no better than its root's own model goes at once, before its parent is judged.
+            # A subtree that saves nothing counts as a leaf before its parent is judged.
             whole = standing[node] and saving[node] > 1e-12
             if node:
                 leaves[parents[node]] += leaves[node] if whole else 1

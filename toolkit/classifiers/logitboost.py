@@ -2,14 +2,14 @@
 
 import math
 from collections.abc import Iterator
-from typing import Any
 
 import numpy as np
-from scipy.special import softmax
+from numpy.typing import NDArray
 
 from sentprune.classifiers.base import Floats, Ints, ProbabilityClassifier
 from sentprune.classifiers.compiled import compiled
 from sentprune.classifiers.encoding import Indicators
+from sentprune.classifiers.logistic import probabilities
 
 FOLDS = 5
 NO_ROWS = np.empty(0, np.intp)
@@ -29,12 +29,6 @@ class SimpleLogistic(ProbabilityClassifier):
 
     def _score(self, values: Floats) -> Floats:
         return probabilities(self.model_, self.indicators_.sparse(values))
-
-
-def probabilities(model: Floats, inputs: Any) -> Floats:
-    """A model has a row of coefficients a class, with the intercept last."""
-    scores = inputs @ model[:, :-1].T + model[:, -1]
-    return np.asarray(softmax(scores, axis=1))
 
 
 def inner_folds(labels: Ints) -> Iterator[tuple[Ints, Ints]]:
@@ -103,7 +97,12 @@ def _residuals(scores: Floats, labels: Ints, residuals: Floats) -> None:
 
 @compiled
 def _best_line(
-    numbers: Floats, ones: Ints, residuals: Floats, weights: Floats, work: Floats, sums: Floats
+    numbers: Floats,
+    ones: NDArray[np.uint32],
+    residuals: Floats,
+    weights: Floats,
+    work: Floats,
+    sums: Floats,
 ) -> tuple[int, float, float]:
     """The column (or -1), slope and intercept of the best weighted fit to the working response.
 
@@ -218,8 +217,9 @@ def _boost(
             else:
                 for row in range(count):
                     line[row] = intercept + slope * (ones[row, owners[column]] == column)
-            for label in range(classes):
-                step = ((label == fit) - 1 / classes) * (classes - 1) / fits
+            # LogitBoost also subtracts the classes' mean fit, which changes no probability.
+            for label in range(fit, classes if fits == 1 else fit + 1):
+                step = (1 if label == fit else -1) * (classes - 1) / classes
                 model[label, columns[column]] += step * slope
                 model[label, -1] += step * intercept
                 for row in range(count):

@@ -1,7 +1,7 @@
 """M5 model trees (Quinlan 1992; Wang and Witten 1997), and classification through them."""
 
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -63,7 +63,7 @@ class ModelTree:
 
         builder = _Builder(self._ranked(values).T.copy(), cardinalities, target, weights)
         root = builder.build(np.arange(len(values)), 0)
-        used = sorted({term for node in root.breadth_first() for term in node.terms})
+        used = sorted({term for node in root.breadth_first() for term in node.used})
         self.terms = np.array(used).reshape(-1, 2)
         _smooth(root, {term: i for i, term in enumerate(used)}, np.zeros(len(used) + 1), 1.0)
         self.tree = Tree(root)
@@ -87,19 +87,21 @@ def _evaluate(terms: Floats, columns: Floats) -> Floats:
 
 @dataclass(eq=False, kw_only=True)
 class _Fitted(Node):
-    """A node whose model is a coefficient for each of `terms`, and an intercept."""
+    """A node whose model has a coefficient for each term tested at or below it, and an intercept."""
 
     terms: list[Term]
-    tested: set[Term]
     rows: int
     squared_error: float
-    parameters: int
+    parameters: int = 1
 
     @property
-    def expected_error(self) -> float:
-        rows, parameters = self.rows, self.parameters
-        factor = (rows + 2 * parameters) / (rows - parameters) if rows > parameters else 10
-        return factor * math.sqrt(self.squared_error / rows)
+    def used(self) -> list[Term]:
+        return [self.terms[position] for position in np.flatnonzero(self.model[:-1])]
+
+
+def _expected_error(squared_error: float, rows: int, parameters: int) -> float:
+    factor = (rows + 2 * parameters) / (rows - parameters) if rows > parameters else 10
+    return factor * math.sqrt(squared_error / rows)
 
 
 class _Builder:
@@ -110,57 +112,41 @@ class _Builder:
 
     def build(self, rows: Ints, depth: int) -> _Fitted:
         """Grow a subtree, then keep it only if it should do better than one linear model."""
-        target, weights = self.target[rows], self.weights[rows]
-        mean = target @ weights / weights.sum()
-        error = float((target - mean) ** 2 @ weights)
+        target, weights, count = self.target[rows], self.weights[rows], len(rows)
+        mean, error = fit_linear(np.empty((0, count)), target, weights)
         column, low, high = -1, 0.0, 0.0
-        varied = math.sqrt(error / len(rows)) >= _MIN_DEVIATION * self.deviation
-        if len(rows) >= _MIN_ROWS and varied and depth < MAX_DEPTH:
+        varied = math.sqrt(error / count) >= _MIN_DEVIATION * self.deviation
+        if count >= _MIN_ROWS and varied and depth < MAX_DEPTH:
             block = self.columns.take(rows, axis=1)
             column, low, high = _best_split(block, block.argsort(axis=1), target, weights)
         if column < 0:
-            return _Fitted(
-                np.array([mean]),
-                terms=[],
-                tested=set(),
-                rows=len(rows),
-                squared_error=error,
-                parameters=1,
-            )
+            return _Fitted(mean, terms=[], rows=count, squared_error=error)
 
         nominal, middle = self.cardinalities[column] > 0, low / 2 + high / 2
         threshold = low if nominal or middle >= high else middle
         above = block[column] > threshold
         left, right = self.build(rows[~above], depth + 1), self.build(rows[above], depth + 1)
-        tested = left.tested | right.tested | {(column, threshold if nominal else _ITSELF)}
-        terms = sorted(tested)
-        cells = _evaluate(np.array(terms), block)
-        coefficients, intercept = fit_linear(cells, target, weights)
-        kept = np.flatnonzero(coefficients)
-        node = _Fitted(
-            np.append(coefficients[kept], intercept),
-            terms=[terms[i] for i in kept],
-            tested=tested,
-            rows=len(rows),
-            squared_error=float((coefficients @ cells + intercept - target) ** 2 @ weights),
-            parameters=len(kept) + 1,
+        terms = sorted({*left.terms, *right.terms, (column, threshold if nominal else _ITSELF)})
+        model, error = fit_linear(_evaluate(np.array(terms), block), target, weights)
+        parameters = int(np.count_nonzero(model[:-1])) + 1
+        node = _Fitted(model, terms=terms, rows=count, squared_error=error, parameters=parameters)
+
+        tree_error = left.squared_error + right.squared_error
+        tree_parameters = left.parameters + right.parameters + 1
+        good_enough = max(
+            _expected_error(tree_error, count, tree_parameters), 1e-5 * self.deviation
         )
-        subtree = replace(
-            node,
-            column=column,
-            threshold=threshold,
-            children={0: left, 1: right},
-            squared_error=left.squared_error + right.squared_error,
-            parameters=left.parameters + right.parameters + 1,
-        )
-        good_enough = max(subtree.expected_error, 1e-5 * self.deviation)
-        return node if node.expected_error <= good_enough else subtree
+        if _expected_error(error, count, parameters) > good_enough:
+            node.column, node.threshold, node.children = column, threshold, {0: left, 1: right}
+            node.squared_error, node.parameters = tree_error, tree_parameters
+        return node
 
 
 def _smooth(node: _Fitted, positions: dict[Term, int], above: Floats, weight: float) -> None:
     """Blend each model with those on its way to the root: (n p + 15 q) / (n + 15) at each step."""
     own = np.zeros(len(above))
-    own[[*(positions[term] for term in node.terms), -1]] = node.model
+    own[[positions[term] for term in node.used]] = node.model[np.flatnonzero(node.model[:-1])]
+    own[-1] = node.model[-1]
     node.model = above + weight * own
     for child in node.children.values():
         trust = child.rows / (child.rows + _SMOOTHING)

@@ -106,6 +106,12 @@ class NormalisedPolynomialSMO(SMO):
     def _libsvm_kernel(self) -> dict[str, Any]:
         return {"kernel": "poly", "degree": 2, "gamma": 1.0}
 
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        # The kernel sees only a row's direction, which says little where there are two columns.
+        tags.classifier_tags.poor_score = True
+        return tags
+
 
 class LinearSMO(SMO):
     def _kernel(self, products: Floats, rows: Any, others: Any) -> Floats:

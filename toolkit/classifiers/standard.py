@@ -12,7 +12,7 @@ from sklearn.tree import DecisionTreeClassifier
 from sentprune.classifiers.base import Floats
 from sentprune.classifiers.encoding import IndicatorClassifier
 
-_MAX_HIDDEN_UNITS = 256
+_HIDDEN_UNITS = (8, 256)
 
 
 class _Seeded(IndicatorClassifier):
@@ -24,10 +24,19 @@ class _Seeded(IndicatorClassifier):
 
 
 class RandomForest(_Seeded):
+    def __init__(
+        self,
+        cardinalities: Sequence[int] | None = None,
+        random_state: int | None = None,
+        trees: int = 100,
+    ) -> None:
+        super().__init__(cardinalities, random_state)
+        self.trees = trees
+
     def _estimator(self) -> Any:
         features = int(np.log2(self.indicators_.width)) + 1
         return RandomForestClassifier(
-            100, criterion="entropy", max_features=features, random_state=self.random_state
+            self.trees, criterion="entropy", max_features=features, random_state=self.random_state
         )
 
 
@@ -44,7 +53,7 @@ class Bagging(_Seeded):
 
 
 class MultilayerPerceptron(_Seeded):
-    """Weka's one sigmoid layer of (inputs + classes) / 2 units, trained by Adam."""
+    """Weka's one sigmoid layer of (inputs + classes) / 2 units, within limits, trained by Adam."""
 
     def _encode(self, values: Floats) -> Any:
         return super()._encode(values).astype(np.float32)
@@ -54,7 +63,7 @@ class MultilayerPerceptron(_Seeded):
         return np.asarray(scores / scores.sum(axis=1, keepdims=True))
 
     def _estimator(self) -> Any:
-        units = min((self.indicators_.width + len(self.classes_)) // 2, _MAX_HIDDEN_UNITS)
+        units = int(np.clip((self.indicators_.width + len(self.classes_)) // 2, *_HIDDEN_UNITS))
         return MLPClassifier(
             (units,),
             "logistic",
