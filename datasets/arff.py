@@ -9,12 +9,13 @@ import math
 import re
 from array import array
 from collections.abc import Iterator
-from datetime import UTC, datetime
+from datetime import datetime
 from pathlib import Path
 from typing import IO
 
 import numpy as np
 
+from sentprune.datasets.cells import milliseconds
 from sentprune.datasets.columns import Column, Sheet, check_cells
 from sentprune.datasets.table import Attribute, CandidateRow, Table
 from sentprune.errors import SentpruneError
@@ -114,7 +115,7 @@ class _Declaration:
             moment = datetime.strptime(_unquote(token), self.format)
         except (ValueError, re.error):
             raise _Malformed(f"{token} is not a date like {self.pattern}. Correct it.") from None
-        return moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() * 1000
+        return milliseconds(moment)
 
     def column(self, cells: np.ndarray) -> Column:
         values = tuple(self.codes) if self.kind in ("{", "string") else None

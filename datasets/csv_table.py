@@ -1,16 +1,14 @@
-"""Tables in CSV as spreadsheets save them: which row is the header, and which columns are numbers."""
+"""CSV tables as spreadsheets save them: finding the header, and the columns of numbers."""
 
-import math
-import re
 import unicodedata
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import UTC, datetime
 from pathlib import Path
 
 import numpy as np
 
+from sentprune.datasets.cells import parse_number, read_dates
 from sentprune.datasets.columns import Column, Sheet, check_cells
 from sentprune.datasets.table import Attribute
 from sentprune.errors import SentpruneError, warn
@@ -21,17 +19,6 @@ Row = tuple[int, list[str]]
 _MISSING = frozenset({"", "?"})
 # These mean "missing" only among numbers: elsewhere "none" and "NA" are values like any other.
 _NO_NUMBER = _MISSING | {"na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", "."}
-_DECORATION = re.compile(r"^[$€£¥] ?| ?[$€£¥%]$|(?<=^-)[$€£¥]")
-_NUMBER = {
-    point: re.compile(
-        rf"[+-]?(?:(?:[1-9]\d{{0,2}}(?:[{group} '’]\d{{2,3}})*[{group} '’]\d{{3}}|\d+)"
-        rf"(?:[{point}]\d*)?|[{point}]\d+)(?:[eE][+-]?\d+)?",
-        re.ASCII,
-    )
-    for point, group in (".,", ",.")
-}
-_ISO_DATE = re.compile(r"\d{4}-\d\d-\d\d")
-_OTHER_DATE = re.compile(r"\d{1,4}([./-])\d{1,2}\1\d{1,4}\b")
 _MAX_NUMBERED_CLASSES = 30
 _FEW_VALUES = 20
 
@@ -81,7 +68,7 @@ def _header_and_body(rows: list[Row], path: Path) -> tuple[Row, list[Row]]:
     names = names[:width]
     rest = [row for row in rows[start + 1 :] if row[1][:width] != names]
     while rest and _filled(rest[-1][1]) == 1 and rest[-1][1][0] and width > 2:
-        if _parse_number(rest[-1][1][0], ".") is not None:
+        if parse_number(rest[-1][1][0], ".") is not None:
             break
         warn(f"{path}: left out line {rest.pop()[0]}, a note below the table.")
     if not rest:
@@ -95,8 +82,9 @@ def _header_and_body(rows: list[Row], path: Path) -> tuple[Row, list[Row]]:
             )
     body = [(number, cells[:width]) for number, cells in rest]
     if all(
-        _parse_number(name, ".") is not None
-        or _parse_number(name, ",") is not None
+        parse_number(name, ".") is not None
+        or parse_number(name, ",") is not None
+        or read_dates([name])[0]
         or any(name == cells[column] for _, cells in body)
         for column, name in enumerate(names)
     ):
@@ -108,17 +96,6 @@ def _header_and_body(rows: list[Row], path: Path) -> tuple[Row, list[Row]]:
     return (line, names), body
 
 
-def _parse_number(cell: str, point: str) -> float | None:
-    text = cell.replace("−", "-").removeprefix("'")
-    if text.startswith("(") and text.endswith(")"):  # an accountant's minus
-        text = "-" + text[1:-1]
-    text = _DECORATION.sub("", text)
-    if not _NUMBER[point].fullmatch(text):
-        return None
-    value = float(re.sub(rf"[^\d{point}eE+-]", "", text).replace(",", "."))
-    return None if math.isinf(value) else value / 100 if cell.endswith("%") else value
-
-
 def _decimal_mark(
     columns: Sequence[Sequence[str]], lines: list[int], delimiter: str, path: Path
 ) -> str:
@@ -127,7 +104,7 @@ def _decimal_mark(
     doubtful: tuple[int, str] | None = None
     for cells in columns:
         readings = {
-            cell: (_parse_number(cell, "."), _parse_number(cell, ","))
+            cell: (parse_number(cell, "."), parse_number(cell, ","))
             for cell in dict.fromkeys(cells)
             if cell.casefold() not in _NO_NUMBER
         }
@@ -146,14 +123,6 @@ def _decimal_mark(
     return "," if votes[","] > votes["."] else "."
 
 
-def _parse_date(cell: str) -> float | None:
-    try:
-        moment = datetime.fromisoformat(cell) if _ISO_DATE.match(cell) else None
-    except ValueError:
-        return None
-    return moment and moment.replace(tzinfo=moment.tzinfo or UTC).timestamp() * 1000
-
-
 def _nominal(name: str, cells: Sequence[str], names: Sequence[str]) -> Column:
     codes = {value: code for code, value in enumerate(names)}
     return Column(Attribute(name, tuple(names)), np.array([codes.get(c, np.nan) for c in cells]), 0)
@@ -163,32 +132,40 @@ def _read_column(
     name: str, cells: Sequence[str], point: str, lines: list[int], path: Path
 ) -> Column:
     distinct = [cell for cell in dict.fromkeys(cells) if cell.casefold() not in _NO_NUMBER]
-    numbers = {cell: n for cell in distinct if (n := _parse_number(cell, point)) is not None}
-    dates = {cell: n for cell in distinct if (n := _parse_date(cell)) is not None}
-    known = max(numbers, dates, key=len)
-    if distinct and len(known) == len(distinct):
-        values = np.array([known.get(cell, np.nan) for cell in cells])
-        column = Column(Attribute(name), values, 0)
-        levels = sorted(set(known.values()))
-        if len(levels) > _MAX_NUMBERED_CLASSES or any(level % 1 for level in levels):
-            return column
-        spelt = [f"{value:.0f}" for value in values]
-        return replace(column, as_class=_nominal(name, spelt, [f"{n:.0f}" for n in levels]))
+    numbers = {cell: n for cell in distinct if (n := parse_number(cell, point)) is not None}
+    dates, ambiguous = ({}, False) if numbers else read_dates(distinct)
+    known = numbers or dates
     strays = [cell for cell in distinct if cell not in known]
-    other_point = "," if point == "." else "."
-    other_mark = all(_parse_number(cell, other_point) is not None for cell in strays)
-    if strays and (other_mark or len(known) >= 5 * len(strays)):
-        raise SentpruneError(
-            f"{path}, line {lines[cells.index(strays[0])]}: {strays[0]!r} in the column {name!r} "
-            f"is not a {'date' if known is dates else 'number'} like the others. "
-            "Correct it, or leave the cell empty."
-        )
+    if known and not strays:
+        unusable = "day and month could be swapped: write 2024-12-31" if ambiguous else ""
+        values = np.array([known.get(cell, np.nan) for cell in cells])
+        return Column(Attribute(name), values, 0, unusable, _numbered_classes(name, values))
+
     names = sorted(set(cells) - _MISSING)
+    other_mark = all(parse_number(cell, "," if point == "." else ".") for cell in strays)
+    if strays and (other_mark or len(known) > len(strays)):
+        where = (
+            f"{path}, line {lines[cells.index(strays[0])]}: {strays[0]!r} in the column {name!r}"
+        )
+        cause = f"{where} is not a {'date' if dates else 'number'} like the others"
+        # A few levels such as 1, 2, 3 and "more" are a scale; a lone stray is a slip.
+        if other_mark or len(names) > _FEW_VALUES or cells.count(strays[0]) == 1:
+            raise SentpruneError(f"{cause}. Correct it, or leave the cell empty.")
+        warn(f"{cause}, so the column is read as nominal.")
     column = _nominal(name, cells, names)
     if not names:
         return replace(column, unusable="empty")
-    if distinct and all(_OTHER_DATE.match(cell) for cell in distinct):
-        return replace(column, unusable="dates not written as 2024-12-31")
     if len(names) > _FEW_VALUES and len(names) > 0.9 * sum(c not in _MISSING for c in cells):
         return replace(column, unusable="free text or an identifier")
+    spellings: dict[str, str] = {}
+    for value in names if len(names) <= _FEW_VALUES else ():
+        if (other := spellings.setdefault(value.casefold(), value)) != value:
+            warn(f"{path}: {other!r} and {value!r} in the column {name!r} count as two values.")
     return column
+
+
+def _numbered_classes(name: str, values: np.ndarray) -> Column | None:
+    levels = np.unique(values[~np.isnan(values)])
+    if len(levels) > _MAX_NUMBERED_CLASSES or np.any(levels % 1) or 2 * len(levels) > len(values):
+        return None
+    return _nominal(name, [f"{n + 0:.0f}" for n in values], [f"{n + 0:.0f}" for n in levels])
