@@ -43,7 +43,7 @@ class Plot:
             with replace_bytes(Path(f"{stem}.{kind}")) as file:
                 file.write(self.image(kind))
         columns = [Column("series"), Column(self.x_label), Column(self.y_label)]
-        rows = [[s.name, x, y] for s in self.series for x, y in zip(s.x, s.y, strict=True)]
+        rows = [(s.name, x, y) for s in self.series for x, y in zip(s.x, s.y, strict=True)]
         write_text(Path(f"{stem}.csv"), render([ResultTable(self.title, columns, rows)], "csv"))
 
     def image(self, kind: str) -> bytes:

@@ -109,9 +109,10 @@ def _csv(table: ResultTable) -> str:
     text = io.StringIO()
     signed = [table.signature] if table.signature else []
     header = [*(column.key for column in table.columns), *(["signature"] if signed else [])]
+    rows: list[Sequence[Cell]] = [header, *([*row, *signed] for row in table.rows)]
     csv.writer(text, lineterminator="\n").writerows(
         [defuse(printable(cell)) if isinstance(cell, str) else _plain(cell) for cell in row]
-        for row in (header, *([*row, *signed] for row in table.rows))
+        for row in rows
     )
     return text.getvalue()
 

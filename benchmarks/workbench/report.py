@@ -8,8 +8,7 @@ from pathlib import Path
 
 from sentprune.benchmarks.plots import Plot
 from sentprune.benchmarks.results import ResultTable, check_format, render
-from sentprune.errors import SentpruneError
-from sentprune.storage.files import write_text
+from sentprune.storage.files import check_writable, write_text
 
 
 @dataclass
@@ -24,13 +23,8 @@ class Report:
     def __post_init__(self) -> None:
         """Refuse now what would otherwise fail after all the work."""
         check_format(self.output_format)
-        try:
-            if self.folder:
-                self.folder.mkdir(parents=True, exist_ok=True)
-        except OSError as error:
-            raise SentpruneError(
-                f"Cannot make the folder {self.folder}: {error.strerror}. Change --out."
-            ) from None
+        if self.folder:
+            check_writable(self.folder / "report.html")
 
     def add(self, stem: str, part: ResultTable | Plot) -> None:
         self.show(part)

@@ -17,8 +17,8 @@ _SCORES = ("accuracy", "kappa", "precision", "recall", "f0.5")
 _PROTOCOL_NOTES = {
     "paper": "Each subset was picked by precision on the folds that are reported, which flatters; "
     "--protocol grouped does not.",
-    "grouped": "Each fold picked its subset by precision within its training rows. Sizes are means, "
-    "and a listed feature was picked by half of the folds or more.",
+    "grouped": "Each fold picked its subset by precision within its training rows. Sizes are "
+    "means, and a listed feature was picked by half of the folds or more.",
 }
 
 
@@ -72,8 +72,8 @@ def chosen_subsets(experiment: Experiment, selections: Sequence[Selection]) -> R
     rows: list[list[Cell]] = []
     for each in selections:
         scores, names = each.outcome.scores(), [table.attributes[i].name for i in each.columns]
-        found = [each.size, *(scores[key] for key in _SCORES), ", ".join(names)]
-        rows.append([each.method, each.classifier, *found])
+        found = [each.size, *(scores[key] for key in _SCORES)]
+        rows.append([each.method, each.classifier, *found, ", ".join(names)])
     notes = [_PROTOCOL_NOTES[experiment.design.protocol]]
     if table.candidates:
         notes.append(f"The paper's backward elimination left six: {', '.join(PAPER_SIX)}.")

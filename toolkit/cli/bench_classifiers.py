@@ -10,6 +10,7 @@ from sentprune.cli import bench_weka
 from sentprune.cli.bench_options import Classifiers, Folds, Format, Out
 from sentprune.cli.options import Jobs, ParserName, Plugins, Seed, split_names
 from sentprune.errors import SentpruneError, unknown_name
+from sentprune.storage.files import check_writable
 
 if TYPE_CHECKING:
     from sentprune.datasets.table import Table
@@ -210,5 +211,4 @@ def _check_can_save(table: "Table", path: Path) -> None:
             f"--save-best writes a compressor, and {table.name} is not a table of candidates. "
             "Use a corpus, pairs or labels, or leave the option out."
         )
-    if path.is_dir():
-        raise SentpruneError(f"Cannot write {path}: it is a folder. Name a file.")
+    check_writable(path)

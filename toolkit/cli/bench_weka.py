@@ -14,7 +14,7 @@ def compare_with_weka(
     data: Annotated[
         list[str] | None,
         typer.Argument(
-            help="Tables, or names of Weka's examples. By default the bundled table and six examples.",
+            help="Tables, or names of Weka's examples. By default six, and the bundled table.",
             show_default=False,
         ),
     ] = None,
