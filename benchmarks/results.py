@@ -6,6 +6,7 @@ import json
 import math
 import re
 import sys
+import textwrap
 from collections.abc import Sequence
 from dataclasses import dataclass
 from importlib.metadata import version
@@ -15,6 +16,7 @@ from sentprune.storage.delimited import defuse
 
 FORMATS = ("table", "csv", "json", "markdown", "latex")
 JSON_VERSION = 1
+_LAST_CELL_WIDTH = 50
 Cell = str | int | float | None
 
 _LATEX = str.maketrans(
@@ -121,6 +123,7 @@ def _terminal(table: ResultTable) -> str:
     from rich.cells import cell_len
 
     rows = [table.headings, *table.shown_rows]
+    rows = [line for row in rows for line in _wrap_last_cell(row)]
     widths = [max(map(cell_len, column)) for column in zip(*rows, strict=True)]
     rows.insert(1, ["─" * width for width in widths])
     numeric = table.numeric
@@ -136,6 +139,16 @@ def _terminal(table: ResultTable) -> str:
     if sys.stdout.isatty():
         title = f"\x1b[1m{title}\x1b[0m"
     return "\n".join([title, *map(line, rows), *table.footer]) + "\n"
+
+
+def _wrap_last_cell(cells: list[str]) -> list[list[str]]:
+    """A long list at the end of a row goes on in the rows below."""
+    parts = textwrap.wrap(
+        cells[-1], _LAST_CELL_WIDTH, break_long_words=False, break_on_hyphens=False
+    )
+    if len(parts) < 2:
+        return [cells]
+    return [[*cells[:-1], parts[0]], *([""] * (len(cells) - 1) + [part] for part in parts[1:])]
 
 
 def _markdown(table: ResultTable) -> str:

@@ -120,10 +120,10 @@ def details(experiment: Experiment, name: str, outcome: Outcome) -> list[ResultT
         [f"{i + 1} {classes[i]}" if numbered else classes[i], *confusion.counts[i, present]]
         for i in present
     ]
+    signed, repeats = experiment.signature, experiment.design.repeats
+    matrix = f"{name}: confusion matrix" + (f", summed over {repeats} repeats" * (repeats > 1))
+    class_columns = [Column("class"), *score_columns(*_PER_CLASS)]
     return [
-        ResultTable(title, [Column(first), *others], rows, (), experiment.signature)
-        for title, first, others, rows in (
-            (f"{name}: by class", "class", score_columns(*_PER_CLASS), by_class),
-            (f"{name}: confusion matrix", "actual", columns, counts),
-        )
+        ResultTable(f"{name}: by class", class_columns, by_class, signature=signed),
+        ResultTable(matrix, [Column("actual"), *columns], counts, signature=signed),
     ]

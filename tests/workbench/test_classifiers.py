@@ -18,7 +18,7 @@ from sentprune.classifiers.registry import BUILT_IN, make_classifier
 from sentprune.errors import SentpruneError
 
 QUICK = {"random-forest": {"trees": 5}, "gradient-boosting": {"rounds": 8, "learning_rate": 0.5}}
-# These count rows, resample them or split them into folds, as scikit-learn's own SVC and forests do.
+# These count rows, resample them or stop at a tolerance, as scikit-learn's own SVC and forests do.
 WEIGHTS_ARE_NOT_COPIES = set(BUILT_IN) - {"zero-r", "naive-bayes"}
 
 

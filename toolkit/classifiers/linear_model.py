@@ -14,7 +14,7 @@ _MAX_COEFFICIENT = 1.5
 
 @compiled
 def fit_linear(cells: Floats, target: Floats, weights: Floats) -> tuple[Floats, float]:
-    """Coefficients, mostly zero, for the rows of `cells`, then the intercept; and the squared error."""
+    """A coefficient for each row of `cells`, then the intercept; and the squared error."""
     terms, rows = cells.shape
     centred, means = np.zeros((terms + 1, rows)), np.zeros(terms + 1)
     for term in range(terms + 1):

@@ -67,9 +67,13 @@ class _Grown:
     """Of each node's own model, on the held-out rows that reach it."""
 
     def held_out_errors(self, costs: Floats) -> Floats:
+        """At each of the rising `costs`. A node is a leaf from its own cost up to its parent's."""
         gone = np.where(self.parents < 0, math.inf, self.costs[self.parents])
-        is_leaf = (self.costs <= costs[:, None]) & (costs[:, None] < gone)
-        return np.asarray(is_leaf @ self.errors)
+        starts, ends = (
+            np.bincount(costs.searchsorted(limits), self.errors, len(costs) + 1)
+            for limits in (self.costs, gone)
+        )
+        return np.cumsum(starts - ends)[:-1]
 
 
 def _grow(

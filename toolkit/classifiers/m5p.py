@@ -15,7 +15,9 @@ from sentprune.classifiers.base import (
 from sentprune.classifiers.compiled import compiled
 from sentprune.classifiers.linear_model import fit_linear
 from sentprune.classifiers.tree import MAX_DEPTH, Node, Tree
+from sentprune.errors import SentpruneError
 
+MAX_TERMS = 600
 _MIN_ROWS = 4
 _MIN_DEVIATION = 0.05
 _SMOOTHING = 15
@@ -87,7 +89,7 @@ def _evaluate(terms: Floats, columns: Floats) -> Floats:
 
 @dataclass(eq=False, kw_only=True)
 class _Fitted(Node):
-    """A node whose model has a coefficient for each term tested at or below it, and an intercept."""
+    """Its model has a coefficient for each term tested here or below, and an intercept."""
 
     terms: list[Term]
     rows: int
@@ -127,6 +129,11 @@ class _Builder:
         above = block[column] > threshold
         left, right = self.build(rows[~above], depth + 1), self.build(rows[above], depth + 1)
         terms = sorted({*left.terms, *right.terms, (column, threshold if nominal else _ITSELF)})
+        if len(terms) > MAX_TERMS:
+            raise SentpruneError(
+                f"A model tree takes up to {MAX_TERMS} terms, since thinning them takes time in "
+                "their fourth power. Leave out nominals with very many values, or use lmt."
+            )
         model, error = fit_linear(_evaluate(np.array(terms), block), target, weights)
         parameters = int(np.count_nonzero(model[:-1])) + 1
         node = _Fitted(model, terms=terms, rows=count, squared_error=error, parameters=parameters)

@@ -59,8 +59,8 @@ class MultilayerPerceptron(_Seeded):
         return super()._encode(values).astype(np.float32)
 
     def _score(self, values: Floats) -> Floats:
-        scores = super()._score(values)
-        return np.asarray(scores / scores.sum(axis=1, keepdims=True))
+        # Single precision halves the training time, but would let row order show in the scores.
+        return np.asarray(self.estimator_.predict_proba(self.indicators_.dense(values)))
 
     def _estimator(self) -> Any:
         units = int(np.clip((self.indicators_.width + len(self.classes_)) // 2, *_HIDDEN_UNITS))
