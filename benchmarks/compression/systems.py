@@ -43,7 +43,8 @@ def run_compressor(
 def run_grid(
     name: str, compressor: Compressor, texts: Sequence[str], grid: Grid
 ) -> Iterator[System]:
-    for ratio, runs in product(grid.ratios or [None], grid.runs):
+    ratios: Sequence[float | None] = grid.ratios
+    for ratio, runs in product(ratios or [None], grid.runs):
         settings = Settings(runs=runs, ratio=ratio, guards=grid.guards)
         system = run_compressor(name, compressor, texts, settings, grid.jobs)
         yield replace(system, label=_label(name, runs if len(grid.runs) > 1 else None, ratio))

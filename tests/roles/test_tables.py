@@ -65,6 +65,11 @@ def test_bracketing(parser, text, expected):
     assert bracketed(sentence, label_roles(sentence)[0], np.ones(len(sentence), bool)) == expected
 
 
+def test_the_speed_table_checks_the_solver_against_highs(cli, pairs):
+    (rows,) = tables(cli("bench", "roles", "speed", pairs, "--format", "json"))
+    assert [row["same_as_highs"] for row in rows] == [None, 1, 1]
+
+
 def test_roles_are_for_english(cli):
     cli("bench", "roles", "survival", "portuguese").assert_refused("English only")
 

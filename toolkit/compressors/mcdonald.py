@@ -23,6 +23,7 @@ Codes = NDArray[np.uint64]
 
 _BITS = 21
 """Features are hashed into a table with this many index bits."""
+_PAIRS_AT_ONCE = 100_000
 _MAX_DEPTH = 6
 _VIEWS = ("", "word", "tag", "tag before", "tag after", "word after", "relation", "parent")
 _GAPS = ("", "adjacent", "link", "shape", "top", "unpaired", "length")
@@ -137,12 +138,14 @@ class Bigrams:
         return found, np.ones(len(found))
 
     def decoder(self, weights: Vector) -> Chain:
-        left, right = np.triu_indices(self._size, 1)
-        numbers, present = self._pairs(left, right)
+        pairs = np.array(np.triu_indices(self._size, 1))
         dropping = np.cumsum([0, *weights[self._dropped].sum(axis=1)])
         steps = np.full((self._size, self._size), -np.inf)
-        steps[left, right] = (weights[numbers] * present).sum(axis=1)
-        steps[left, right] += dropping[right - 1] - dropping[left]
+        for first in range(0, pairs.shape[1], _PAIRS_AT_ONCE):
+            left, right = pairs[:, first : first + _PAIRS_AT_ONCE]
+            numbers, present = self._pairs(left, right)
+            steps[left, right] = (weights[numbers] * present).sum(axis=1)
+            steps[left, right] += dropping[right - 1] - dropping[left]
         return Chain(steps)
 
     def _pairs(self, left: Positions, right: Positions) -> tuple[Positions, Keep]:
