@@ -101,7 +101,7 @@ def test_labels_from_the_page_become_a_compressor(cli, visit, page_data, sample,
 
     cli("label", "merge", early, saved, "-o", labels).assert_refused("duplicate")
     assert cli("label", "merge", saved, "-o", labels).status == 0
-    bench = cli("bench", "classifiers", labels, "--classifiers", "logistic", "--no-selection")
+    bench = cli("bench", "classifiers", labels, "--classifiers", "lr", "--no-selection")
     assert bench.status == 0
     assert cli("train", labels, "--method", "subtree", "-o", model).status == 0
     outcome = cli("compress", "--lines", "--model", model, stdin=text)

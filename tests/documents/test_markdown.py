@@ -84,6 +84,8 @@ def test_only_paragraphs_are_touched(output):
         ("**Big** - a Big note", "Big", "**Big** - a note"),
         ("**Big** dogs bark", "Big", "dogs bark"),
         ("In 1999. Then", "In", r"1999\. Then"),
+        ("See [x](u) now", "See", "[x](u) now"),
+        ("- See [x] now", "See", r"- \[x] now"),
         ("Issue # 4", "Issue", r"\# 4"),
         ("It ended.\nSo - it goes", "So", "It ended. - it goes"),
     ],

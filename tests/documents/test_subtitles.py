@@ -3,7 +3,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sentprune.errors import SentpruneError
+from sentprune.errors import SentpruneError, SentpruneWarning
 
 SRT = """\
 1
@@ -101,6 +101,12 @@ def test_unpunctuated_captions_are_cut_into_bounded_passages(passages):
     found = passages(text, "vtt")
     assert sum(len(p.regions) for p in found) == 59
     assert max(len(p.text) for p in found) < 500
+
+
+def test_an_enormous_cue_is_kept_with_a_warning(output):
+    text = "1\n00:00:01,000 --> 00:00:02,000\n" + "- very old\n" * 5000
+    with pytest.warns(SentpruneWarning, match="line 3: a cue of over 2000"):
+        assert output(text, "srt", drop="very") == text
 
 
 def test_cues_without_blank_lines_between_them_stay_apart(passages):

@@ -1,6 +1,7 @@
 """The CSV file that a page saves, read back even after a spreadsheet has saved it again."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -45,7 +46,7 @@ def read_answers(path: Path, questions: Sequence[str], scale: Scale) -> Answers:
     header: list[str] = []
     owners: dict[tuple[str, int, str], str] = {}
     values: dict[int, tuple[int, ...]] = {}
-    for line, cells in read_rows(read_text(path), path):
+    for line, cells in read_rows(unicodedata.normalize("NFKC", read_text(path)), path):
         lowered = [cell.strip().lower() for cell in cells]
         if set(wanted) <= set(lowered):
             header = lowered

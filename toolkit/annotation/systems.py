@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from sentprune.compressors.passage import Passage, Settings
+from sentprune.compressors.passage import Passage, Settings, warn_about
 from sentprune.errors import SentpruneError
 from sentprune.storage.files import read_text
 
@@ -48,7 +48,8 @@ def gather_systems(
         compressor = Compressor.load(model, plugins=plugins)
         passages = [Passage(lines[i], f"{path}, line {i + 1}", one_sentence=True) for i in filled]
         for count in runs:
-            results = compressor.compress_passages(passages, Settings(runs=count))
+            results = list(compressor.compress_passages(passages, Settings(runs=count)))
+            warn_about(zip(passages, results, strict=True))
             suffix = f"-run{count}" if runs != [1] else ""
             add(Path(model).name.removesuffix(".model") + suffix, [each.text for each in results])
     return sentences, systems

@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from pysubs2.formats.subrip import SubripFormat
 from pysubs2.formats.webvtt import WebVTTFormat
 
-from sentprune.errors import SentpruneError
+from sentprune.errors import SentpruneError, warn
+
+MAX_CUE_CHARS = 2000
 
 _ARROW = "-->"
 _COMMENT = re.compile(r"(?:NOTE|STYLE|REGION)(?:\s|$)")
@@ -47,7 +49,9 @@ def find_cues(text: str, name: str, input_format: str) -> Iterator[Cue]:
                 index += 1
             body = "".join(line[0] for line in lines[first:index])
             offset = lines[first - 1].end() + len(body) - len(body.lstrip())
-            if body.strip():
+            if len(body) > MAX_CUE_CHARS:
+                warn(f"{name}, line {first + 1}: a cue of over {MAX_CUE_CHARS} characters is kept.")
+            elif body.strip():
                 yield Cue(first + 1, start_ms, end_ms, offset, body.strip())
     if not found and text.strip() and not text.lstrip().startswith("WEBVTT"):
         raise SentpruneError(

@@ -44,7 +44,7 @@ _INLINE = {
 
 # Directives of site generators, which CommonMark reads as paragraphs.
 _DIRECTIVE = re.compile(r"(?m)^[ >]*(?::::|!!! |\?\?\?|\{%|\{\{[<%]|(?:import|export) .*[\"'{])")
-_OPENS_A_BLOCK = re.compile(r"\d+(?=[.)](?:\s|$))|(?=(?:#{1,6}|[-+*:])(?:\s|$)|>|\[[ xX]\])")
+_OPENS_A_BLOCK = re.compile(r"\d+(?=[.)](?:\s|$))|(?=(?:#{1,6}|[-+*:]|\[[ xX]\])(?:\s|$)|>)")
 # "**Note:** ..." and "**Speed** - ..." head what follows them.
 _LABEL = re.compile(r"(\*\*|__)([\w ,/'’-]+[:.]?)\1(?:(?<=[:.]..)|:| [-–—] )")
 _MARGIN = re.compile(r"\n[ \t>]*")
