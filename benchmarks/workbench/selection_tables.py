@@ -1,5 +1,6 @@
 """Feature selection in the shape of the paper's Tables 2-5 and Figures 3-5."""
 
+import math
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
@@ -107,7 +108,8 @@ def ranking(experiment: Experiment, selections: Sequence[Selection]) -> ResultTa
 def curves(experiment: Experiment, selections: Sequence[Selection]) -> dict[str, Plot]:
     series: dict[str, list[Series]] = {}
     for each in selections:
-        merits = [outcome.scores()["precision"] for outcome in each.curve]
+        # A subset on which the class is never predicted leaves a gap, rather than flatten the rest.
+        merits = [outcome.scores()["precision"] or math.nan for outcome in each.curve]
         chosen = len(each.chosen[0]) - 1 if len(each.chosen) == 1 else None
         line = Series(each.classifier, range(1, len(merits) + 1), merits, chosen)
         series.setdefault(each.method, []).append(line)
