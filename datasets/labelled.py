@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 
 from sentprune.datasets.pairs import Example
-from sentprune.errors import SentpruneError
+from sentprune.errors import SentpruneError, check_version
 from sentprune.storage.files import read_text, write_text
 from sentprune.syntax.candidates import Candidate, candidates
 from sentprune.syntax.sentence import Sentence, Token
@@ -56,27 +56,29 @@ class LabelledSet:
     parser: str
     sentences: Sequence[LabelledSentence]
 
-    def write(self, path: Path) -> None:
-        content = {
+    def to_json(self) -> dict[str, Any]:
+        return {
             "format": FORMAT,
             "version": VERSION,
             "parser": self.parser,
             "token_fields": _TOKEN_FIELDS,
             "sentences": [_to_json(each) for each in self.sentences],
         }
-        write_text(path, json.dumps(content, ensure_ascii=False) + "\n")
+
+    @classmethod
+    def from_json(cls, content: Mapping[str, Any]) -> "LabelledSet":
+        names = content["token_fields"]
+        return cls(content["parser"], [_from_json(each, names) for each in content["sentences"]])
+
+    def write(self, path: Path) -> None:
+        write_text(path, json.dumps(self.to_json(), ensure_ascii=False) + "\n")
 
     @classmethod
     def read(cls, path: Path) -> "LabelledSet":
         try:
             content = json.loads(read_text(path))
-            if content["version"] > VERSION:
-                raise SentpruneError(
-                    f"{path} has label format {content['version']}, and this sentprune reads "
-                    f"up to {VERSION}. Upgrade sentprune."
-                )
-            names = content["token_fields"]
-            return cls(content["parser"], [_from_json(s, names) for s in content["sentences"]])
+            check_version(path, "label", content["version"], VERSION)
+            return cls.from_json(content)
         except (ValueError, LookupError, TypeError) as error:
             raise SentpruneError(
                 f"{path} is damaged or is not a set of labels. Run sentprune label merge again."

@@ -37,3 +37,12 @@ def import_extra(module: str, extra: str) -> ModuleType:
             f"This needs {error.name}, which is not installed. "
             f'In a clone of sentprune, run: pip install ".[{extra}]"'
         ) from error
+
+
+def check_version(where: object, what: str, found: int, supported: int) -> None:
+    """Refuse a stored format that a later release wrote."""
+    if found > supported:
+        raise SentpruneError(
+            f"{where} has {what} format {found}, and this sentprune reads up to {supported}. "
+            "Upgrade sentprune."
+        )

@@ -6,7 +6,7 @@ from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
-from sentprune.errors import SentpruneError, warn
+from sentprune.errors import SentpruneError, check_version, warn
 from sentprune.storage.delimited import read_rows
 from sentprune.storage.files import read_text
 
@@ -55,11 +55,7 @@ def read_answers(path: Path, questions: Sequence[str], scale: Scale) -> Answers:
         if not any(row.get(column) for column in wanted[1:]):
             continue
         where = f"{path}, line {line}"
-        if (version := _whole_number(row, "version", where)) > VERSION:
-            raise SentpruneError(
-                f"{where} has answer format {version}, and this sentprune reads up to {VERSION}. "
-                "Upgrade sentprune."
-            )
+        check_version(where, "answer", _whole_number(row, "version", where), VERSION)
         name = " ".join(row.get("name", "").split())
         owner = (row.get("batch", "").lower(), _whole_number(row, "page", where), name.casefold())
         owners.setdefault(owner, name)

@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 
 from sentprune.annotation.page import Item, batch_id, check_replaceable, write_page
-from sentprune.errors import SentpruneError
+from sentprune.errors import SentpruneError, check_version
 from sentprune.storage.files import read_text, write_text
 
 KEY_NAME = "key.json"
@@ -67,11 +67,7 @@ class Study:
     def read(cls, path: Path) -> "Study":
         try:
             key = json.loads(read_text(path))
-            if key["version"] > _VERSION:
-                raise SentpruneError(
-                    f"{path} has key format {key['version']}, and this sentprune reads up to "
-                    f"{_VERSION}. Upgrade sentprune."
-                )
+            check_version(path, "key", key["version"], _VERSION)
             study = cls(key["sentences"], key["systems"], key["pages"], key["seed"])
             if study.batch != key["batch"]:
                 raise ValueError("the content does not give the batch id")

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from sentprune.errors import SentpruneError
+from sentprune.errors import SentpruneError, check_version
 from sentprune.storage.files import replace_bytes
 
 FORMAT = "sentprune-model"
@@ -53,11 +53,7 @@ class ModelFile:
             manifest = json.loads(archive.read(_MANIFEST))
             if manifest["format"] != FORMAT:
                 raise ValueError("another format")
-            if manifest["version"] > VERSION:
-                raise SentpruneError(
-                    f"{path} has model format {manifest['version']}, and this sentprune reads "
-                    f"up to {VERSION}. Upgrade sentprune."
-                )
+            check_version(path, "model", manifest["version"], VERSION)
             members = {name: archive.read(name) for name in archive.namelist() if name != _MANIFEST}
             method, parser, data = (str(manifest[key]) for key in ("method", "parser", "data"))
             return cls(method, parser, data, dict(manifest["settings"]), members)
