@@ -1,10 +1,11 @@
 PYTHON ?= python3
 VENV ?= .venv
-EXTRAS ?= dev
 BIN := $(abspath $(VENV))/bin
+MODELS := toolkit/compressors/models
+NEWS := written+broadcast+google
 EXAMPLE := A woman was injured by a falling tree in the Gresham neighborhood, according to the Chicago Fire Department.
 
-.PHONY: run test lint
+.PHONY: run test test-extras lint models
 
 run: $(VENV)/installed
 	$(BIN)/sentprune compress --runs 4 --text "$(EXAMPLE)"
@@ -12,6 +13,16 @@ run: $(VENV)/installed
 
 test: $(VENV)/installed
 	$(BIN)/pytest -q -n auto --dist loadfile
+
+# The tests that need torch, which `make test` skips.
+test-extras: build/extras/installed
+	build/extras/bin/pytest -q tests/neural tests/core/test_stanza.py
+
+# The two subtree models; the docs of the other methods give their commands.
+models: $(VENV)/installed
+	$(BIN)/sentprune data export --rebuild -o datasets/bundled/default.arff
+	$(BIN)/sentprune train $(NEWS) --ratio 0.667 -o $(MODELS)/subtree.model
+	$(BIN)/sentprune train default --classifier smo-npk --features six --dev $(NEWS) --ratio 0.667 -o $(MODELS)/paper.model
 
 # mypy and import-linter cannot follow package-dir, so they read links in the installed layout.
 lint: $(VENV)/installed
@@ -24,5 +35,10 @@ lint: $(VENV)/installed
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install -q -e ".[$(EXTRAS)]"
+	$(BIN)/pip install -q -e ".[dev]"
+	touch $@
+
+build/extras/installed: pyproject.toml
+	$(PYTHON) -m venv build/extras
+	build/extras/bin/pip install -q torch==2.13.0 pytest hypothesis -e ".[stanza,train]"
 	touch $@

@@ -11,14 +11,15 @@ from sentprune.syntax.sentence import Sentence
 
 _UNIT = re.compile(r"\w+|[^\w\s]")
 _UNREACHABLE = 1 << 30
-_GAP_COST, _SKIPPED_MARK_COST = 1, 3
+_EDGE_GAP_COST, _GAP_COST, _SKIPPED_MARK_COST = 2, 3, 9
 
 
 def kept_characters(text: str, compression: str) -> NDArray[np.bool_] | None:
     """For each character of `text`, whether it stays; None if this is not a pure deletion.
 
     Case, spacing and the style of quotes are ignored, and so is punctuation that the compression
-    adds. Where a word repeats, the reading with the fewest separate deletions wins.
+    adds. Where a word repeats, the reading with the fewest deletions wins, and then
+    the one that deletes at the sentence's edges.
     """
     source = normalise(text)
     units = list(_UNIT.finditer(source.text))
@@ -52,7 +53,7 @@ def _match(source: Sequence[str], wanted: Sequence[str]) -> list[int] | None:
         for place in places.get(unit.casefold(), ()):
             cost, path = min(
                 (
-                    (c + _GAP_COST * (place > last + 1), p)
+                    (c + (_GAP_COST if p else _EDGE_GAP_COST) * (place > last + 1), p)
                     for last, (c, p) in paths.items()
                     if last < place
                 ),
@@ -68,4 +69,4 @@ def _match(source: Sequence[str], wanted: Sequence[str]) -> list[int] | None:
             return None
         paths = following
     end = len(source) - 1
-    return list(min((c + _GAP_COST * (last < end), p) for last, (c, p) in paths.items())[1])
+    return list(min((c + _EDGE_GAP_COST * (last < end), p) for last, (c, p) in paths.items())[1])

@@ -12,7 +12,7 @@ from sentprune.datasets.labelled import LabelledSet, label_by_majority
 from sentprune.datasets.pair_files import looks_like_pairs
 from sentprune.datasets.pairs import Pair
 from sentprune.datasets.table import Table
-from sentprune.datasets.table_files import read_table
+from sentprune.datasets.table_files import looks_like_arff, read_table
 from sentprune.errors import SentpruneError, unknown_name
 from sentprune.features.sets import PAPER_FEATURES, expand
 from sentprune.storage.files import open_text
@@ -32,7 +32,7 @@ def kind_of(data: str) -> Literal["default", "pairs", "labels", "table"]:
         head = file.read(_HEAD_CHARS)
     if head.lstrip().startswith("{") and f'"{labelled.FORMAT}"' in head[:200]:
         return "labels"
-    return "pairs" if looks_like_pairs(head) else "table"
+    return "pairs" if not looks_like_arff(head) and looks_like_pairs(head) else "table"
 
 
 def label_pairs(pairs: Sequence[Pair], parser: str) -> LabelledSet:

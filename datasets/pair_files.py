@@ -56,13 +56,16 @@ def looks_like_pairs(head: str) -> bool:
     if head.lstrip()[:1] in ("{", "[", "<"):
         return True
     lines = [line for line in head.split("\n")[:_HEADER_LINES] if line.strip()]
-    dialect = sniff("\n".join(lines)) | {"strict": False}
+    dialect = sniff("\n".join(lines))
+    dialect["strict"] = False
     rows = [next(csv.reader([line], **dialect)) for line in lines]
     names = [[cell.strip().lower() for cell in row] for row in rows]
     # "text,target" is as likely a table whose class is called target.
     if any(_names_both_sides([name for name in row if name != "target"]) for row in names):
         return True
-    return any(len(row) == 2 and all(" " in cell.strip() for cell in row) for row in rows[1:3])
+    return 2 * sum(
+        len(row) == 2 and all(" " in cell.strip() for cell in row) for row in rows
+    ) > len(rows)
 
 
 def _names_both_sides(header: list[str]) -> bool:

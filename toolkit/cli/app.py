@@ -18,6 +18,7 @@ from sentprune.cli import (
     data,
     features,
     train,
+    train_neural,
     train_roles,
 )
 from sentprune.cli.options import command_group
@@ -31,7 +32,7 @@ app = command_group(
 )
 bench = command_group("Measure classifiers, feature subsets and compressors.")
 app.add_typer(bench, name="bench")
-for _module in (compress, train, features, data, annotate, train_roles):
+for _module in (compress, train, features, data, annotate, train_roles, train_neural):
     _module.register(app)
 for _module in (bench_classifiers, bench_compressors, bench_roles, bench_speed, bench_parser):
     _module.register(bench)

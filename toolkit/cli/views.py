@@ -41,7 +41,8 @@ def _diff(piece: Piece, is_terminal: bool) -> str:
 
 
 def _marked(result: Compression, before: str, after: str) -> str:
-    source, parts, position = _CONTROL.sub("\ufffd", result.source), [], 0
+    source, position = _CONTROL.sub("\ufffd", result.source), 0
+    parts: list[str] = []
     for span in result.removed:
         parts += source[position : span.start], before, source[span.start : span.end], after
         position = span.end

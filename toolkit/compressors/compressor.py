@@ -30,7 +30,7 @@ class Compressor:
     ) -> Self:
         load_plugins(plugins)
         compressor = cls(load_method(model), parser)
-        if compressor.parser.name != compressor.method.parser:
+        if compressor.method.reads_trees and compressor.parser.name != compressor.method.parser:
             warn(
                 f"{model} was trained on trees from {compressor.method.parser}, "
                 f"and may do worse with {compressor.parser.name}."

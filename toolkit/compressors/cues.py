@@ -34,7 +34,8 @@ def fit_to_regions(drafts: Sequence[Draft], decoders: dict[int, Decoder]) -> dic
     original, cuts = list(current), {}
     for by_share in (True, False):
         for index, decoder in decoders.items():
-            draft, local = drafts[index], []
+            draft = drafts[index]
+            local: list[Region] = []
             for region in _overlapping(draft):
                 if region.max_chars is None:
                     continue

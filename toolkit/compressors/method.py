@@ -24,7 +24,7 @@ METHODS = {
     "mln": "mln.method.MarkovLogic",
     "mln-no-srl": "mln.method.MarkovLogicWithoutRoles",
     "mcdonald": "mcdonald.McDonald",
-    "lstm": "lstm.Lstm",
+    "lstm": "lstm.method.Lstm",
     "neural": "neural.method.Neural",
 }
 
@@ -60,6 +60,8 @@ class Training:
 class Method(ABC):
     parser: str = DEFAULT_PARSER
     data: str = ""
+    reads_trees: bool = True
+    """If not, it does as well with any parser."""
     needs_entities: bool = False
     """Named entities take a third of the parser's time, so they are found only on request."""
 

@@ -15,7 +15,7 @@ from sentprune.metrics.words import size
 from sentprune.syntax.parser import MAX_SENTENCE_CHARS, MAX_SENTENCE_TOKENS, Parser
 from sentprune.syntax.sentence import Sentence, Span
 from sentprune.text.mending import Cut
-from sentprune.text.protected import protected_spans
+from sentprune.text.protected import disguise, protected_spans
 from sentprune.text.words import Words
 
 MAX_POOL_SENTENCES = 400
@@ -91,12 +91,14 @@ class Runs:
             id(draft): draft.passage.tree for draft in drafts if draft.passage.tree and run == 1
         }
         unparsed = [d for d in drafts if id(d) not in trees and len(d.text) <= MAX_SENTENCE_CHARS]
-        found = self._parser.parse([d.text for d in unparsed], self._method.needs_entities)
-        trees.update(zip(map(id, unparsed), found, strict=True))
+        found = self._parser.parse(
+            [disguise(d.text) for d in unparsed], self._method.needs_entities
+        )
+        for draft, tree in zip(unparsed, found, strict=True):
+            trees[id(draft)] = replace(tree, text=draft.text)
         parsed = []
         for draft in drafts:
-            tree = trees.get(id(draft))
-            if tree is None or len(tree) > MAX_SENTENCE_TOKENS:
+            if id(draft) not in trees or len(tree := trees[id(draft)]) > MAX_SENTENCE_TOKENS:
                 draft.warnings.append(
                     f"a sentence of over {MAX_SENTENCE_CHARS} characters or {MAX_SENTENCE_TOKENS} "
                     "tokens was left as it is; split it to have it compressed"

@@ -28,6 +28,10 @@ class WordList:
     def __bool__(self) -> bool:
         return bool(self._by_first_word)
 
+    def has_phrase(self, *words: str) -> bool:
+        phrase = tuple(word.lower() for word in words)
+        return phrase in self._by_first_word.get(phrase[0], ())
+
     def find(self, words: Sequence[str]) -> Iterator[range]:
         """The positions of every entry that occurs among the lower-case `words`."""
         for start, word in enumerate(words):
@@ -60,11 +64,23 @@ class Lexicon:
     units: WordList = field(default_factory=WordList)
     complementisers: WordList = field(default_factory=WordList)
     """What may open a reported clause, and goes when that clause stands alone."""
+    optional_complementisers: WordList = field(default_factory=WordList)
+    reporting_verbs: WordList = field(default_factory=WordList)
+    """Verbs after which an optional complementiser may go: "said (that)"."""
     optional_determiners: WordList = field(default_factory=WordList)
     partitives: WordList = field(default_factory=WordList)
     """Heads that may give way to their complement: "a number of seats"."""
     needs_complement: WordList = field(default_factory=WordList)
     """Nouns and adjectives that are incomplete without the phrase after them."""
+    needs_modifier: WordList = field(default_factory=WordList)
+    """Words that are incomplete without the one before them: "ago"."""
+    identifying_adjectives: WordList = field(default_factory=WordList)
+    degree_words: WordList = field(default_factory=WordList)
+    linking_adverbs: WordList = field(default_factory=WordList)
+    """Adverbs that join two clauses as a conjunction would."""
+    verb_frames: WordList = field(default_factory=WordList)
+    """A verb's lemma and a preposition that it needs, even beside an object: "deprive of"."""
+    genitives: WordList = field(default_factory=WordList)
     complete_verbs: WordList = field(default_factory=WordList)
     """Verbs that can end a clause, with neither object nor prepositional phrase."""
     binding_prepositions: WordList = field(default_factory=WordList)

@@ -24,3 +24,10 @@ _PROTECTED = re.compile(
 def protected_spans(text: str) -> list[Span]:
     """Those that a parser might split. What has no space or edge mark in it is safe already."""
     return [match.span() for match in _PROTECTED.finditer(text)]
+
+
+def disguise(text: str) -> str:
+    """Text of the same length that parses well: a name for each protected span, no shouting."""
+    if text.isupper() and len(quiet := text.capitalize()) == len(text) and " " in text:
+        text = quiet
+    return _PROTECTED.sub(lambda match: "X".ljust(len(match.group()), "x"), text)

@@ -9,6 +9,8 @@ from sentprune.text.words import Words
 
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "«": "»", '"': '"', "'": "'", "¿": "?", "¡": "!"}
 _SEPARATOR_STRENGTH = {",": 1, "-": 2, "--": 2, "–": 2, "—": 2, ":": 3, ";": 4}
+_SEPARATOR_STRENGTH |= dict.fromkeys(".!?", 5)  # within a line of several sentences
+_STRONG = 3
 _STOPS = ".!?…。"
 _SET_OFF = ("conj", "appos", "acl", "parataxis", "advcl", "list")
 
@@ -54,7 +56,9 @@ class Punctuation:
         present = set(tokens)
         marks = [*self._leading, *self.final]
         for mark, partner in self._partners.items():
-            if mark not in marks and self._pair_stays(*sorted((mark, partner)), tokens):
+            if mark not in marks and self._pair_stays(
+                min(mark, partner), max(mark, partner), tokens
+            ):
                 marks.append(mark)
         for other in self._others:
             before, after = self._neighbours(other.index)
@@ -67,7 +71,18 @@ class Punctuation:
             gap = bisect_left(tokens, index)
             if 0 < gap < len(tokens) and self._separator_stays(index, jobs, present):
                 by_gap[gap] = max(by_gap.get(gap, index), index, key=self._strength)
-        return [*marks, *by_gap.values()]
+        return [*marks, *self._without_lone_commas(list(by_gap.values()), present)]
+
+    def _without_lone_commas(self, separators: list[int], present: Collection[int]) -> list[int]:
+        """Between a subject and its verb, commas come in pairs, whatever the tree says of them."""
+        sentence = self._sentence
+        for subject in (t for t in sentence if t.relation == "nsubj" and t.index in present):
+            between = range(subject.index, subject.head)
+            left = [index for index in separators if index in between]
+            is_list = any(t.index in present for t in sentence.dependents(subject.index, "conj"))
+            if len(left) == 1 < sum(index in between for index in self.separators) and not is_list:
+                separators.remove(left[0])
+        return separators
 
     def _strength(self, index: int) -> int:
         return _SEPARATOR_STRENGTH[self._sentence[index].text]
@@ -151,7 +166,18 @@ class Punctuation:
                 jobs.append(_Job(self._phrase(ending.index), rest))
         elif starting and not asides and self._separator_after(starting.index):
             jobs.append(self._job_between(joint, starting.index))
+        if self._strength(index) > _STRONG or (self._strength(index) == _STRONG and not jobs):
+            jobs.append(_Job(self._stretch(index, -1), self._stretch(index, 1)))
         return jobs
+
+    def _stretch(self, index: int, step: int) -> range:
+        """The tokens on one side of a separator, as far as the next that is as strong."""
+        end = index + step
+        while 0 <= end < len(self._sentence) and not (
+            end in self.separators and self._strength(end) >= self._strength(index)
+        ):
+            end += step
+        return range(index + step, end, step)
 
     def _opening_job(self, joint: int, phrase: Token) -> _Job:
         """The comma of "A, B, and C" goes with the middle of the list."""

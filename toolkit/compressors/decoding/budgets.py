@@ -1,6 +1,7 @@
 """Meeting a length, as measured after mending: for one sentence, or shared among many."""
 
 import itertools
+import re
 from collections.abc import Callable, Sequence
 
 import numpy as np
@@ -11,6 +12,7 @@ from sentprune.text.lexicon import load_lexicon
 from sentprune.text.mending import Cut
 
 Measure = Callable[[str], int]
+_TIGHT_MARK = re.compile(r"\S(?:--+|[—–…,;]|\.\.+)(?=[^\W\d])")
 MAX_TRIES = 200
 """Sets mended at one limit before the search settles for a limit one lower."""
 
@@ -23,6 +25,9 @@ class Fitter:
         base = measure("x")
         space = measure("x x") - 2 * base
         self.overhead = measure("x" + decoder.mender.ending) - base - space
+        # Two words on either side of a tight dash may count as one.
+        dashes = len(_TIGHT_MARK.findall(decoder.words.sentence.text))
+        self.overhead += dashes * min(0, measure("x—x") - measure("x x"))
         costs = [self._least_cost(word, base) for word in range(len(decoder.words))]
         self.knapsack = Knapsack(decoder.lattice, values, costs)
 
@@ -32,9 +37,7 @@ class Fitter:
         text = words.text(index).removesuffix(".")  # its stop may double as the final one
         if article and text.lower() in article.forms:
             text = article.forms[0]
-        start = words[index].start
-        joint = " " if index == 0 or words.sentence.text[start - 1] not in "—–-…" else ""
-        return max(0, self._measure(f"x{joint}{text}") - base)
+        return max(0, self._measure(f"x {text}") - base)
 
     def within(self, limit: int) -> Cut:
         """The best result of at most `limit`, else the shortest there is."""

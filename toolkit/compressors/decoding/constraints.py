@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from sentprune.syntax.sentence import NO_HEAD
 from sentprune.text.words import Words
 
+Need = tuple[int, int]
+"""Two tokens: while the first stays, so does the second."""
+
 MAX_PROMOTIONS = 3
 """How many heirs one path from the root may hold; this keeps the search polynomial."""
 

@@ -3,13 +3,11 @@
 import unicodedata
 from collections.abc import Iterator
 
-from sentprune.compressors.decoding.constraints import Constraints
+from sentprune.compressors.decoding.constraints import Constraints, Need
+from sentprune.compressors.decoding.grammar import as_words
 from sentprune.syntax.sentence import NO_HEAD, Sentence, Token
 from sentprune.text.lexicon import Lexicon, load_lexicon
 from sentprune.text.words import Words
-
-Need = tuple[int, int]
-"""Two tokens: while the first stays, so does the second."""
 
 _CONTENT = ("VERB", "NOUN", "PROPN", "ADJ", "NUM", "PRON")
 _CLAUSES = ("ccomp", "xcomp", "csubj", "parataxis")
@@ -20,10 +18,8 @@ def add_guards(constraints: Constraints, words: Words) -> None:
     sentence = words.sentence
     lexicon = load_lexicon(sentence.language)
     for guard in (_qualifiers, _doubts, _conditions, _numbers):
-        for token, needed in guard(sentence, lexicon):
-            word, other = words.of_token[token], words.of_token[needed]
-            if word is not None and other is not None and token != NO_HEAD:
-                constraints.bind(word, other)
+        for pair in as_words(words, guard(sentence, lexicon)):
+            constraints.bind(*pair)
 
 
 def _is_negation(token: Token, lexicon: Lexicon) -> bool:

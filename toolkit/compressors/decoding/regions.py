@@ -1,5 +1,6 @@
 """Fitting a sentence to regions of its text, such as the subtitle cues that it spans."""
 
+import re
 from bisect import bisect_left
 from collections.abc import Sequence
 
@@ -7,12 +8,20 @@ from sentprune.compressors.decoding.decoder import Decoder
 from sentprune.compressors.passage import Region
 from sentprune.text.mending import Cut
 
+_CLINGING_MARKS = re.compile(r"(?<=\S)[^\w\s]+")
 _PRICE_STEP, _MAX_STEPS = 0.04, 60
 
 
 def region_length(cut: Cut, region: Region) -> int:
-    first, end = (bisect_left(cut.origins, edge) for edge in (region.start, region.end))
+    first, end = (_position(cut, edge) for edge in (region.start, region.end))
     return len(" ".join(cut.text[first:end].split()))
+
+
+def _position(cut: Cut, edge: int) -> int:
+    """A mark is shown with the word that it touches, even if it came from the next region."""
+    position = bisect_left(cut.origins, edge)
+    marks = _CLINGING_MARKS.match(cut.text, position)
+    return marks.end() if marks else position
 
 
 def keep_a_word_in_each(decoder: Decoder, regions: Sequence[Region]) -> None:

@@ -1,0 +1,177 @@
+import itertools
+import random
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sentprune.compressors.decoding.budgets import Fitter, share
+from sentprune.compressors.decoding.constraints import MAX_PROMOTIONS, Constraints, Heir
+from sentprune.compressors.decoding.decoder import Decoder
+from sentprune.compressors.decoding.lattice import Knapsack, Lattice
+from sentprune.compressors.decoding.regions import region_length
+from sentprune.compressors.method import Choice
+from sentprune.compressors.passage import Region
+from sentprune.metrics.words import size
+from sentprune.text.mending import Cut
+from sentprune.text.words import Words
+
+
+def is_allowed(constraints, kept):
+    """The definition in `Constraints`, checked top down on one given set."""
+    heads = constraints.heads
+
+    def children(word):
+        return {child for child, head in enumerate(heads) if head == word}
+
+    def is_gone(word):
+        return word not in kept and all(map(is_gone, children(word)))
+
+    def all_sound(words, depth):
+        return all(
+            fills(w, set(), False, depth) or (is_gone(w) and w not in constraints.required)
+            for w in words
+        )
+
+    def fills(word, links, is_root, depth):
+        if not all(map(is_gone, links)):
+            return False
+        if word in kept:
+            return all_sound(children(word) - links, depth)
+        return depth < MAX_PROMOTIONS and any(
+            (is_root or not heir.only_as_root)
+            and all(map(is_gone, children(word) - heir.inherited - {heir.word}))
+            and all_sound(heir.inherited - links, depth + 1)
+            and fills(heir.word, heir.links, is_root and not heir.inherited, depth + 1)
+            for heir in constraints.heirs.get(word, ())
+        )
+
+    return constraints.pinned <= set(kept) and fills(heads.index(-1), set(), True, 0)
+
+
+def subsets(count):
+    return (list(s) for n in range(1, count + 1) for s in itertools.combinations(range(count), n))
+
+
+def random_constraints(draw):
+    count = draw.randint(1, 8)
+    heads = [-1] + [draw.randrange(word) for word in range(1, count)]
+    heirs = {}
+    for word in (word for word in range(1, count) if draw.random() < 0.4):
+        links = [w for w in range(count) if heads[w] == word and draw.random() < 0.3]
+        kin = [
+            w for w in range(count) if heads[w] == heads[word] and w != word and draw.random() < 0.4
+        ]
+        heir = Heir(word, frozenset(links), frozenset(kin), draw.random() < 0.3)
+        heirs.setdefault(heads[word], []).append(heir)
+    for options in heirs.values():  # a link is never itself an heir
+        linked = {link for all_heirs in heirs.values() for h in all_heirs for link in h.links}
+        options[:] = [heir for heir in options if heir.word not in linked]
+    required, pinned = ({w for w in range(count) if draw.random() < p} for p in (0.3, 0.08))
+    return Constraints(heads, required, heirs, pinned)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_the_lattice_equals_brute_force(seed):
+    draw = random.Random(seed)
+    for _ in range(100):
+        constraints = random_constraints(draw)
+        count, limit = len(constraints.heads), draw.randint(0, 25)
+        values = [draw.uniform(-1, 1) for _ in range(count)]
+        costs = [draw.randint(0, 6) for _ in range(count)]
+        allowed = [s for s in subsets(count) if is_allowed(constraints, s)]
+        allowed.sort(key=lambda s, values=values: -sum(values[word] for word in s))
+        lattice = Lattice(constraints)
+        assert lattice.best(values) == allowed[0]
+        ranked = dict.fromkeys(map(tuple, Knapsack(lattice, values, costs).ranked(limit)))
+        assert list(map(list, ranked)) == [s for s in allowed if sum(costs[w] for w in s) <= limit]
+
+
+@given(st.randoms(use_true_random=False))
+def test_a_bound_word_never_stays_without_the_other(draw):
+    constraints = random_constraints(draw)
+    count = len(constraints.heads)
+    word, needed = draw.randrange(count), draw.randrange(count)
+    constraints.bind(word, needed)
+    everything = list(Knapsack(Lattice(constraints), [0.0] * count, [0] * count).ranked(0))
+    assert list(range(count)) in everything
+    assert all(needed in kept for kept in everything if word in kept)
+
+
+def random_decoder(sentence, seed):
+    scores = np.random.default_rng(seed).normal(0.5, 2, len(sentence))
+    return Decoder(Words(sentence), Choice(scores > 0, scores), True, ())
+
+
+def every_result(decoder, values):
+    knapsack = Knapsack(decoder.lattice, values, [0] * len(values))
+    return [
+        (sum(values[w] for w in kept), decoder.mender.cut(kept).text) for kept in knapsack.ranked(0)
+    ]
+
+
+SHORT = [
+    "However, an old bank (founded in 1900) closed quietly on Monday.",
+    '"Big prices rose sharply," the angry mayor, Ann Lee, said.',
+    "They sold a red apple—a big one—in the U.S. today .",
+]
+
+
+@pytest.mark.parametrize("measure", [len, size, lambda text: len(text.split())])
+def test_a_ceiling_is_met_exactly_after_mending(parser, measure):
+    for seed, sentence in enumerate(parser.parse(SHORT * 2)):
+        decoder = random_decoder(sentence, seed)
+        results, fitter = (
+            every_result(decoder, decoder.values),
+            Fitter(decoder, decoder.values, measure),
+        )
+        for limit in range(1, measure(sentence.text) + 1, 2):
+            fitting = [text for _, text in results if measure(text) <= limit]
+            found = fitter.within(limit).text
+            if fitting:
+                assert found == fitting[0]
+            else:
+                assert measure(found) == min(measure(text) for _, text in results)
+
+
+@pytest.mark.parametrize("ratio", [0.6, 0.8, 1.0])
+def test_a_shared_budget_is_filled_from_below(sample_trees, ratio):
+    decoders = [random_decoder(sentence, 0) for sentence in sample_trees[:20]]
+    whole = sum(size(sentence.text) for sentence in sample_trees[:20])
+    kept = sum(size(cut.text) for cut in share(decoders, int(ratio * whole), size))
+    assert ratio - 0.01 < kept / whole <= ratio
+
+
+@pytest.mark.parametrize(
+    ("text", "wished", "result"),
+    [
+        ("The bank sold the farm on Monday.", "bank sold", "The bank sold the farm."),
+        ("Police said that the road was closed.", "the road was closed", "The road was closed."),
+        ("Police denied that the road was closed.", "the road was closed", None),
+        ("Police did not say the road was closed.", "the road was closed", None),
+        ("He left the bank and opened a shop.", "He opened a shop", "He opened a shop."),
+        ("They sold apples, pears and plums.", "They sold apples pears", None),
+        ("It depends on the weather.", "It depends", None),
+        ("She will return the next day.", "She will return the day", None),
+        ("The pump no longer works.", "The pump works", None),
+        ("Up to 300 jobs will go.", "300 jobs will go", None),
+        ("The lake froze at -5 degrees.", "The lake froze at 5", None),
+        (
+            "The fair opens on Monday if it is dry.",
+            "The fair opens",
+            "The fair opens if it is dry.",
+        ),
+        ("The door opens only inwards.", "The door opens inwards", None),
+        ("The fair opens, according to the mayor.", "The fair opens", "The fair opens."),
+    ],
+)
+def test_a_wish_is_granted_only_as_far_as_grammar_and_meaning_allow(keeping, text, wished, result):
+    sentence, keep = keeping(text, wished)
+    decoder = Decoder(Words(sentence), Choice(keep, np.where(keep, 5.0, -0.2)), True, ())
+    assert decoder.mender.cut(decoder.best()).text == (result or text)
+
+
+def test_a_mark_counts_in_the_region_of_the_word_that_it_touches():
+    cut = Cut("It formed, too", [*range(9), *range(20, 25)])
+    assert [region_length(cut, Region(*span)) for span in ((0, 12), (13, 25))] == [10, 3]

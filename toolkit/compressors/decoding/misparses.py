@@ -1,0 +1,81 @@
+"""Signs in the word order that a tree is wrong, and what must then stay to be safe."""
+
+import itertools
+from collections.abc import Iterator
+
+from sentprune.compressors.decoding.constraints import Need
+from sentprune.compressors.decoding.requirements import OBJECTS, SUBJECTS
+from sentprune.syntax.sentence import Sentence, Token
+from sentprune.text.lexicon import load_lexicon
+
+_FORWARD_TAGS = ("DET", "ADP", "SCONJ", "CCONJ")
+_DASHES = ("--", "—", "–")
+
+
+def safety_nets(sentence: Sentence) -> Iterator[Need]:
+    for net in (_loose_ends, _lost_arguments, _pairings, _asides):
+        yield from net(sentence)
+
+
+def _loose_ends(sentence: Sentence) -> Iterator[Need]:
+    """An article or preposition with no head after it keeps the word that follows it."""
+    genitives = load_lexicon(sentence.language).genitives
+    for token, following in itertools.pairwise(sentence):
+        if token.xpos == "POS":
+            is_loose = sentence[token.head].deprel != "nmod:poss"
+        else:
+            points_forward = token.upos in _FORWARD_TAGS or token.xpos in ("TO", "PRP$")
+            is_loose = points_forward and token.head < token.index
+        is_loose = is_loose and token.relation not in ("compound", "fixed")
+        opens_preposition = token.upos in ("ADP", "ADV") and following in genitives  # "off of"
+        if (is_loose or opens_preposition) and not following.is_punct:
+            yield token.index, following.index
+
+
+def _lost_arguments(sentence: Sentence) -> Iterator[Need]:
+    """A verb without a subject keeps the noun before it, and without an object the one after."""
+    for verb in (token for token in sentence if token.upos == "VERB"):
+        relations = {token.relation for token in sentence.dependents(verb.index)}
+        is_finite = verb.xpos in ("VBD", "VBZ", "VBP") or "aux" in relations
+        if verb.relation == "root" and is_finite and relations.isdisjoint(SUBJECTS):
+            nouns = [
+                t for t in sentence.tokens[: verb.index] if t.upos in ("NOUN", "PROPN", "PRON")
+            ]
+            yield from ((verb.index, noun.index) for noun in nouns[-1:])
+        if verb.xpos and verb.relation not in ("amod", "case") and relations.isdisjoint(OBJECTS):
+            for following in sentence.tokens[verb.index + 1 : verb.index + 2]:
+                if following.upos in ("DET", "NUM") and not _is_circumstance(sentence, following):
+                    yield verb.index, following.index
+
+
+def _is_circumstance(sentence: Sentence, token: Token) -> bool:
+    head = sentence[token.head]
+    return any(each.relation in ("obl", "advmod") for each in (token, head, sentence[head.head]))
+
+
+def _pairings(sentence: Sentence) -> Iterator[Need]:
+    """Words like "between" and "both" promise a second half, wherever the parser attached it."""
+    pairing_words = load_lexicon(sentence.language).pairing_words
+    for token in sentence:
+        if token.deprel == "cc:preconj" or (token.relation == "case" and token in pairing_words):
+            joint = next((t for t in sentence.tokens[token.index + 1 :] if t.deprel == "cc"), None)
+            if joint and not (token.relation == "case" and _is_plural_alone(sentence, token)):
+                yield token.index, joint.index
+
+
+def _is_plural_alone(sentence: Sentence, preposition: Token) -> bool:
+    noun = sentence[preposition.head]
+    return noun.has("Number", "Plur") and not sentence.dependents(noun.index, "conj")
+
+
+def _asides(sentence: Sentence) -> Iterator[Need]:
+    """Between brackets or two dashes, pieces that the parser left apart stand or fall together."""
+    opened: int | None = None
+    for token in sentence:
+        if opened is None and (token.text == "(" or token.text in _DASHES):
+            opened = token.index
+        elif opened is not None and (token.text == ")" or token.text == sentence[opened].text):
+            inside = sentence.tokens[opened + 1 : token.index]
+            tops = [t.index for t in inside if not (t.is_punct or opened < t.head < token.index)]
+            yield from itertools.pairwise([*tops, *tops[:1]])
+            opened = None

@@ -1,0 +1,164 @@
+"""Which dependents a word cannot do without."""
+
+from sentprune.syntax.sentence import NO_HEAD, Sentence, Token
+from sentprune.text.lexicon import load_lexicon
+
+SUBJECTS = ("nsubj", "csubj", "expl")
+OBJECTS = ("obj", "iobj", "ccomp", "xcomp")
+# `dep` marks a relation that the parser could not name, and so cannot vouch for.
+_ALWAYS = {*SUBJECTS, *OBJECTS, "aux", "cop", "case", "fixed", "goeswith", "clf", "dep"}
+_PEOPLE = ("PER", "PERSON")
+_NAMES = ("GPE", "LOC", "ORG", "FAC", "EVENT", "WORK_OF_ART", "NORP", "LAW", "PRODUCT", "MISC")
+
+
+class Requirements:
+    def __init__(self, sentence: Sentence) -> None:
+        self._sentence, self._lexicon = sentence, load_lexicon(sentence.language)
+        self._dependents = sentence.dependents
+
+    def is_required(self, token: Token) -> bool:
+        """Whether the head of `token` is ungrammatical, or another word, without it."""
+        head, lexicon = self._sentence[token.head], self._lexicon
+        if token.relation in _ALWAYS or token.deprel == "compound:prt":
+            return True
+        if self._is_name_part(token, head) or self.opens_clause(token) or self._is_lost_verb(token):
+            return True
+        match token.relation:
+            case "mark":
+                return not self._is_optional_mark(head, token)
+            case "det":
+                return not (
+                    token in lexicon.optional_determiners and self._stands_bare(head, token)
+                )
+            case "cc":
+                return head.relation == "conj" and token.deprel == "cc"
+            case "nummod" | "compound" if token.upos in ("NUM", "SYM"):
+                return self._needs_number(head, token)
+            case "conj":
+                return self.needs_conjunct(head, token)
+            case "flat":
+                return head.entity[2:] not in _PEOPLE
+            case "nmod" if token.deprel == "nmod:poss":
+                return not self._stands_bare(head, token) or head.upos == "PROPN"
+            case "obl" | "nmod" | "acl" | "advcl" | "advmod" if token.index > head.index:
+                return self._is_complement(head, token)
+            case "amod" | "compound" | "advmod" | "obl" | "nmod":
+                return self._is_needed_modifier(head, token)
+        return False
+
+    def opens_clause(self, token: Token) -> bool:
+        """A question word or relative pronoun, with the phrase around it: "in which"."""
+        if token.index > token.head or token.relation in ("advcl", "ccomp", "parataxis"):
+            return False
+        return any(_is_wh_word(each) for each in (token, *self._dependents(token.index)))
+
+    def needs_conjunct(self, first: Token, conjunct: Token) -> bool:
+        """Whether a name, or a plural verb or noun, depends on the whole coordination."""
+        if conjunct is not self._dependents(first.index, "conj")[-1]:
+            return False
+        if self.start_of(conjunct).text == "&":
+            return True
+        if first.relation in ("amod", "compound"):
+            return first.upos != "ADJ" or first in self._lexicon.identifying_adjectives
+        if first.relation != "nsubj" or first.has("Number", "Plur"):
+            return False
+        verb = next(iter(self._dependents(first.head, "aux", "cop")), self._sentence[first.head])
+        return verb.xpos == "VBP" or verb.text == "were" or verb.has("Number", "Plur")
+
+    def start_of(self, phrase: Token) -> Token:
+        return self._sentence[self._sentence.subtrees[phrase.index][0]]
+
+    def _is_optional_mark(self, clause: Token, mark: Token) -> bool:
+        """As in "said (that) the bank closed": straight after the verb, and before the subject."""
+        subjects = self._dependents(clause.index, *SUBJECTS)
+        return (
+            mark in self._lexicon.optional_complementisers
+            and clause.relation == "ccomp"
+            and self._sentence[clause.head] in self._lexicon.reporting_verbs
+            and mark.index == clause.head + 1
+            and any(self.start_of(subject).index == mark.index + 1 for subject in subjects)
+        )
+
+    def _is_name_part(self, token: Token, head: Token) -> bool:
+        kind = head.entity[2:]
+        if kind not in _NAMES:
+            return False
+        first, last = sorted((token.index, head.index))
+        return all(
+            each.entity == f"I-{kind}" for each in self._sentence.tokens[first + 1 : last + 1]
+        )
+
+    def _is_lost_verb(self, token: Token) -> bool:
+        """Under a bare noun as root, a verb is likely the main one that the parser missed."""
+        head = self._sentence[token.head]
+        if head.head != NO_HEAD or head.upos in ("VERB", "AUX") or token.upos != "VERB":
+            return False
+        return not self._dependents(head.index, "cop")
+
+    def _stands_bare(self, noun: Token, without: Token) -> bool:
+        others = [t for t in self._dependents(noun.index, "det") if t is not without]
+        return bool(others) or noun.has("Number", "Plur") or noun.upos == "PROPN"
+
+    def _needs_number(self, head: Token, number: Token) -> bool:
+        if head.upos in ("NUM", "SYM") or head in self._lexicon.units:
+            return number.index < head.index or head.upos == "SYM"
+        if number.index > head.index:
+            return number.index == head.index + 1
+        return not self._stands_bare(head, number)
+
+    def _is_needed_modifier(self, head: Token, modifier: Token) -> bool:
+        """Left of its head: "the next day", "so far", "east of town", "days ago"."""
+        lexicon = self._lexicon
+        if modifier.index > head.index:
+            return False
+        following = self._sentence[modifier.index + 1]
+        if modifier.relation in ("amod", "compound"):
+            is_identifying = modifier in lexicon.identifying_adjectives or modifier.has(
+                "Degree", "Sup"
+            )
+            return is_identifying or head in lexicon.needs_modifier
+        if head.upos in ("ADJ", "ADV", "NUM") and modifier in lexicon.degree_words:
+            return True
+        if modifier in lexicon.linking_adverbs and modifier.index > 1:
+            return True
+        before_preposition = following.relation == "case" and following.head == head.index
+        return head in lexicon.needs_modifier or (
+            before_preposition and following in lexicon.binding_prepositions
+        )
+
+    def _is_complement(self, head: Token, phrase: Token) -> bool:
+        """Whether `phrase`, to the right of `head`, completes it."""
+        lexicon, start = self._lexicon, self.start_of(phrase)
+        if start.is_punct:
+            return False
+        between = self._sentence.tokens[head.index + 1 : start.index]
+        is_adjacent = all(token.deprel == "compound:prt" for token in between)
+        if head.upos not in ("VERB", "AUX"):
+            return is_adjacent and self._completes_noun(head, phrase, start)
+        if lexicon.verb_frames.has_phrase(head.lemma, start.text):
+            return True
+        if not is_adjacent or self._dependents(head.index, *OBJECTS):
+            return False
+        if head.relation in ("acl", "advcl") and not self._dependents(
+            head.index, *SUBJECTS, "mark"
+        ):
+            return True  # "a man found" says nothing
+        if phrase.relation == "advcl" and start not in lexicon.binding_prepositions:
+            return False
+        is_passive = any(t.deprel.endswith(":pass") for t in self._dependents(head.index))
+        if is_passive or not lexicon.complete_verbs:
+            return start in lexicon.binding_prepositions
+        return head.relation == "acl" or not (between or head in lexicon.complete_verbs)
+
+    def _completes_noun(self, head: Token, phrase: Token, start: Token) -> bool:
+        lexicon = self._lexicon
+        if head in lexicon.needs_complement:
+            is_argument = phrase.relation == "acl" or start in lexicon.binding_prepositions
+            return is_argument or head.upos in ("ADJ", "ADV")
+        # "the heart of town": the article points at what the phrase names.
+        is_definite = any(t.has("Definite", "Def") for t in self._dependents(head.index, "det"))
+        return head.upos == "NOUN" and is_definite and start in lexicon.genitives
+
+
+def _is_wh_word(token: Token) -> bool:
+    return token.xpos.startswith("W") or (not token.xpos and token.has("PronType", "Int", "Rel"))
