@@ -12,6 +12,7 @@ from sentprune.storage.files import open_text
 from sentprune.syntax.sentence import NO_HEAD, Sentence, Span, Token
 
 _FIELDS = ("tokens", "heads", "deprels", "upos", "xpos")
+_FAULTS = (LookupError, ValueError, TypeError, AttributeError, OverflowError, StopIteration)
 _OPENING = re.compile(r"\(([^(*]+)")
 
 
@@ -45,7 +46,7 @@ def read_propbank(path: Path) -> Iterator[PropBankRecord]:
                 continue
             try:
                 record = _record(json.loads(line))
-            except (LookupError, ValueError, TypeError, AttributeError, StopIteration):
+            except _FAULTS:
                 raise SentpruneError(
                     f"{path}, line {number} is not a PropBank record. Give one JSON object a line, "
                     f"with {', '.join(_FIELDS)} (one tree) and frames within the sentence."

@@ -1,5 +1,6 @@
 """Reading another system's compressions: one a line, in the order of the sentences."""
 
+import unicodedata
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -15,7 +16,10 @@ def read_outputs(path: Path, texts: Sequence[str], limit: int | None = None) -> 
 
     An empty line is an empty compression, unless the file is complete without its empty lines.
     """
-    lines = [line.strip() for line in read_text(path).removesuffix("\n").split("\n")]
+    content = read_text(path)
+    if all(unicodedata.is_normalized("NFC", text) for text in texts):
+        content = unicodedata.normalize("NFC", content)
+    lines = [line.strip() for line in content.removesuffix("\n").split("\n")]
     written = [line for line in lines if line]
     wanted = texts[:limit]
     for count in (len(texts), len(wanted)):

@@ -12,16 +12,17 @@ from sentprune.compressors.margin.problem import Decoder
 from sentprune.compressors.mcdonald import McDonald
 from sentprune.compressors.mln.inference import IntegerProgram
 from sentprune.compressors.mln.method import MarkovLogic, MarkovLogicWithoutRoles
-from sentprune.datasets.pairs import Example
+from sentprune.datasets.pairs import Example, Pair
+from sentprune.syntax.parser import MAX_SENTENCE_CHARS, load_parser
 from sentprune.syntax.sentence import Sentence
 
 T = TypeVar("T")
 
 
 def speed_table(
-    train: Sequence[Example], dev: Sequence[Example], test: Sequence[Example], signature: str
+    train: Sequence[Example], dev: Sequence[Example], test: Sequence[Pair], signature: str
 ) -> ResultTable:
-    sentences = [example.sentence for example in test]
+    sentences = load_parser().parse([pair.text[:MAX_SENTENCE_CHARS] for pair in test])
     methods: dict[str, MarginMethod] = {
         "mcdonald": McDonald(),
         "mln-no-srl": MarkovLogicWithoutRoles(),

@@ -119,6 +119,7 @@ def test_several_runs_on_google_stand_beside_table_6(bench, corpora):
         (b"She sold\nHe bought", ["She sold", "He bought"]),
         (b"\xef\xbb\xbfShe sold \r\nHe bought\r\n\r\n", ["She sold", "He bought"]),
         ("She sold\n\nHe bought\n".encode("utf-16"), ["She sold", "He bought"]),
+        ("She sold cafe\u0301\nHe".encode(), ["She sold café", "He"]),
         (b"\nHe bought\n", ["", "He bought"]),
         (b"She sold\n\n", ["She sold", ""]),
     ],

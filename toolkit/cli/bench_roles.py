@@ -122,12 +122,13 @@ def weights(
 @commands.command()
 def speed(corpus: Corpus = "written", output_format: Format = "table") -> None:
     """Training and decoding times, and the network's solver beside HiGHS."""
-    from sentprune.benchmarks.compression.data import english_examples
+    from sentprune.benchmarks.compression.data import english_examples, english_pairs
     from sentprune.benchmarks.compression.role_speed import speed_table
     from sentprune.benchmarks.results import check_format, render, signature
 
     check_format(output_format)
-    train, dev, test = (english_examples(corpus, split) for split in ("train", "dev", "test"))
+    train, dev = english_examples(corpus, "train"), english_examples(corpus, "dev")
+    test = english_pairs(corpus, "test")
     print(render([speed_table(train, dev, test, signature(data=corpus))], output_format), end="")
 
 

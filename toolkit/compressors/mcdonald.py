@@ -15,8 +15,9 @@ from numpy.typing import NDArray
 from sentprune.compressors.margin.chain import Chain
 from sentprune.compressors.margin.method import MarginMethod, Tuning
 from sentprune.compressors.margin.problem import Keep, Problem, Vector
+from sentprune.roles.paths import token_at
 from sentprune.storage.model_file import ModelFile
-from sentprune.syntax.sentence import NO_HEAD, Sentence, Token
+from sentprune.syntax.sentence import Sentence, Token
 
 Positions = NDArray[np.intp]
 Codes = NDArray[np.uint64]
@@ -57,7 +58,6 @@ _TEMPLATES = (
     ("", "", "length"),
     *(("tag", "tag", tag) for tag in _DROPPED_TAGS),
 )
-_EDGE = Token(NO_HEAD, "^", 0, 0, NO_HEAD, "^", "^")
 
 
 def _codes(texts: Iterable[str]) -> Codes:
@@ -76,12 +76,8 @@ _LEFT, _RIGHT, _GAP = (
 _SALTS = [_codes(f"{part} {template}" for template in _TEMPLATES) | 1 for part in range(3)]
 
 
-def _at(sentence: Sentence, index: int) -> Token:
-    return sentence[index] if 0 <= index < len(sentence) else _EDGE
-
-
 def _views(sentence: Sentence, index: int) -> tuple[str, ...]:
-    before, token, after = (_at(sentence, index + step) for step in (-1, 0, 1))
+    before, token, after = (token_at(sentence, index + step) for step in (-1, 0, 1))
     return (
         "-",
         token.text.lower(),
@@ -90,12 +86,14 @@ def _views(sentence: Sentence, index: int) -> tuple[str, ...]:
         f"{token.tag} {after.tag}",
         after.text.lower(),
         token.deprel,
-        f"{token.tag} {_at(sentence, token.head).tag}",
+        f"{token.tag} {token_at(sentence, token.head).tag}",
     )
 
 
 def _dropped_word(sentence: Sentence, token: Token) -> tuple[str, ...]:
-    before, after, head = (_at(sentence, i) for i in (token.index - 1, token.index + 1, token.head))
+    before, after, head = (
+        token_at(sentence, i) for i in (token.index - 1, token.index + 1, token.head)
+    )
     is_leaf, depth = not sentence.children[token.index], sentence.depths[token.index]
     return (
         f"tag {token.tag}",
@@ -104,7 +102,7 @@ def _dropped_word(sentence: Sentence, token: Token) -> tuple[str, ...]:
         f"relation {token.deprel}",
         f"parent {token.tag} {token.deprel} {head.tag}",
         f"leaf {is_leaf} {token.tag}",
-        f"above {head.deprel} {_at(sentence, head.head).deprel}",
+        f"above {head.deprel} {token_at(sentence, head.head).deprel}",
         f"under {token.deprel} {head.deprel}",
         f"depth {min(depth, _MAX_DEPTH)}",
     )
@@ -116,7 +114,7 @@ class Bigrams:
     def __init__(self, sentence: Sentence) -> None:
         self._size = len(sentence) + 2
         indices = range(-1, len(sentence) + 1)
-        tokens = [_at(sentence, index) for index in indices]
+        tokens = [token_at(sentence, index) for index in indices]
         views = _codes(v for i in indices for v in _views(sentence, i)).reshape(self._size, -1)
         self._left, self._right = views[:, _LEFT] * _SALTS[0], views[:, _RIGHT] * _SALTS[1]
         dropped = _codes(name for token in sentence for name in _dropped_word(sentence, token))

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from sentprune.roles.paths import label_path, route
+from sentprune.roles.paths import label_path, route, token_at
 from sentprune.roles.word_classes import WORD_CLASS
 from sentprune.syntax.sentence import NO_HEAD, Sentence, Token
 
@@ -13,7 +13,7 @@ _NEVER_ARGUMENTS = {"punct", "det", "case", "fixed", "flat", "goeswith"}
 _SHARED_FROM_ABOVE = {"nsubj", "csubj", "obj", "iobj"}
 _CORE = {"nsubj", "csubj", "obj", "iobj", "ccomp", "xcomp", "expl"}
 _MAX_CLIMB = 4
-_EDGE = Token(NO_HEAD, "^", 0, 0, NO_HEAD, "^", "^")
+_MAX_ARGUMENTS = 40
 
 
 def possible_predicates(sentence: Sentence) -> list[int]:
@@ -36,11 +36,10 @@ def possible_arguments(sentence: Sentence, predicate: int) -> list[int]:
             if token is not below and (climbed <= near or token.relation in _SHARED_FROM_ABOVE)
         )
         below = sentence[below.head]
-    return sorted(index for index in found if sentence[index].relation not in _NEVER_ARGUMENTS)
-
-
-def _at(sentence: Sentence, index: int) -> Token:
-    return sentence[index] if 0 <= index < len(sentence) else _EDGE
+    found = [index for index in found if sentence[index].relation not in _NEVER_ARGUMENTS]
+    if len(found) > _MAX_ARGUMENTS:  # in a long list, each verb would weigh all the others
+        found.sort(key=lambda i: (sentence[i].relation not in _CORE, abs(i - predicate)))
+    return sorted(found[:_MAX_ARGUMENTS])
 
 
 def _lemma(token: Token) -> str:
@@ -54,7 +53,7 @@ def _words(sentence: Sentence, index: int, *relations: str) -> str:
 def predicate_features(sentence: Sentence, index: int) -> list[str]:
     token = sentence[index]
     word, tag, relation = token.text.lower(), token.tag, token.deprel
-    before, after, head = (_at(sentence, i) for i in (index - 1, index + 1, token.head))
+    before, after, head = (token_at(sentence, i) for i in (index - 1, index + 1, token.head))
     return [
         "bias",
         f"word {word}",
@@ -159,9 +158,9 @@ def argument_features(sentence: Sentence, predicate: int) -> Iterator[tuple[int,
                 f"first {first.text.lower()} {reach}",
                 f"last {last.text.lower()} {reach}",
                 f"edges {first.tag} {last.tag} {relation} {reach}",
-                f"before {_at(sentence, first.index - 1).tag} {relation} {reach}",
-                f"after {_at(sentence, last.index + 1).tag} {relation} {reach}",
-                f"around {_at(sentence, index - 1).tag} {tag} {_at(sentence, index + 1).tag}",
+                f"before {token_at(sentence, first.index - 1).tag} {relation} {reach}",
+                f"after {token_at(sentence, last.index + 1).tag} {relation} {reach}",
+                f"around {token_at(sentence, index - 1).tag} {tag} {token_at(sentence, index + 1).tag}",
                 *{
                     f"child {child.deprel} {_lemma(child)} {reach}"
                     for child in sentence.dependents(index, "det", "amod", "advmod", "aux")

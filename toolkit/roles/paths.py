@@ -1,6 +1,13 @@
-"""The way from one token to another through the tree."""
+"""Getting from one token to another, along the sentence or through its tree."""
 
-from sentprune.syntax.sentence import Sentence
+from sentprune.syntax.sentence import NO_HEAD, Sentence, Token
+
+_EDGE = Token(NO_HEAD, "^", 0, 0, NO_HEAD, "^", "^")
+
+
+def token_at(sentence: Sentence, index: int) -> Token:
+    """The token, or a stand-in for what lies beyond the sentence's ends or above its root."""
+    return sentence[index] if 0 <= index < len(sentence) else _EDGE
 
 
 def route(sentence: Sentence, source: int, target: int) -> tuple[list[int], list[int]]:
