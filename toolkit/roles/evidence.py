@@ -117,6 +117,7 @@ def argument_features(sentence: Sentence, predicate: int) -> Iterator[tuple[int,
         word_class = WORD_CLASS.get(word, "")
         subtree = sentence.subtrees[index]
         first, last = sentence[subtree[0]], sentence[subtree[-1]]
+        before, after = token_at(sentence, index - 1), token_at(sentence, index + 1)
         rivals = [t.index for t in sentence.dependents(top.index, token.relation)]
         rank = f"{min(rivals.index(index), 2)}/{min(len(rivals), 3)}" if down else ""
         distance = abs(index - predicate).bit_length()
@@ -160,7 +161,7 @@ def argument_features(sentence: Sentence, predicate: int) -> Iterator[tuple[int,
                 f"edges {first.tag} {last.tag} {relation} {reach}",
                 f"before {token_at(sentence, first.index - 1).tag} {relation} {reach}",
                 f"after {token_at(sentence, last.index + 1).tag} {relation} {reach}",
-                f"around {token_at(sentence, index - 1).tag} {tag} {token_at(sentence, index + 1).tag}",
+                f"around {before.tag} {tag} {after.tag}",
                 *{
                     f"child {child.deprel} {_lemma(child)} {reach}"
                     for child in sentence.dependents(index, "det", "amod", "advmod", "aux")
