@@ -44,6 +44,13 @@ def test_the_papers_tables_with_its_figures_alongside(cli, bench):
     assert float(smo["backward_precision"]) >= float(smo["precision"])
 
 
+def test_an_exported_table_gives_the_same_scores(bench, save):
+    options = ("--classifiers", "naive-bayes", "--protocol", "grouped", "--no-selection")
+    (bundled,) = bench("classifiers", *options)
+    (exported,) = bench("classifiers", save(load_table(None)), *options)
+    assert exported["f0.5"] == bundled["f0.5"]
+
+
 def test_selection_finds_the_features_that_matter(cli, mixed, save):
     options = ("--classifiers", "j48", "--folds", 3, "--jobs", 1)
     text = cli("bench", "select", save(mixed), *options).out
