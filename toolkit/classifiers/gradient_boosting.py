@@ -17,7 +17,7 @@ _ENCODING_FOLDS = 5
 class GradientBoosting(ProbabilityClassifier):
     """Splits small nominals natively, and replaces large ones by their cross-fitted class rates.
 
-    `rounds=None` grows with the table, from 60 trees to 400.
+    `rounds=None` grows with the table, from 60 trees to 250.
     """
 
     def __init__(
@@ -48,7 +48,7 @@ class GradientBoosting(ProbabilityClassifier):
         nominal = np.flatnonzero(self.cardinalities_[self.plain_] > 2)
         self.estimator_ = HistGradientBoostingClassifier(
             learning_rate=self.learning_rate,
-            max_iter=self.rounds or int(np.clip(len(values) // 300, 60, 400)),
+            max_iter=self.rounds or int(np.clip(len(values) // 300, 60, 250)),
             max_leaf_nodes=self.leaves,
             min_samples_leaf=int(np.clip(len(values) // 20, 1, 20)),
             l2_regularization=5.0,

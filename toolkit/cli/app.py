@@ -1,5 +1,6 @@
 """The command line's entry points, and how errors and warnings reach the user."""
 
+import gc
 import os
 import sys
 import warnings
@@ -79,6 +80,8 @@ def main(*command: str) -> None:
     # Work is spread over processes; BLAS threads on top of them only compete.
     for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
+    # At the default of 700, collecting takes a tenth of the time, on imports and tokens alike.
+    gc.set_threshold(50_000)
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
     sys.exit(run([*command, *sys.argv[1:]]))
 

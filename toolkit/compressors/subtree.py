@@ -87,7 +87,7 @@ class Subtree(Method):
         fit_weighted(estimator, table.values, table.labels, table.weights)
         method.parser, method.data = table.parser or DEFAULT_PARSER, table.name
         if table.name == default_table.NAME:
-            # That table has four times the natural share of Y, so an even threshold deletes most.
+            # That table has three times the natural share of Y, so an even threshold deletes most.
             method.aim_at(load_pairs("sample", "all"), _NEWS_RATIO)
         return method
 

@@ -37,6 +37,7 @@ _NOMINAL = ("NOUN", "PROPN", "PRON", "NUM", "SYM", "DET")
 _VERBAL = ("VERB", "AUX")
 _PHRASE = "prepositional phrase"  # becomes obl or nmod once its head is settled
 _CLAUSE = "prepositional clause"  # likewise advcl or acl
+_CONTEXTUAL = (_PHRASE, _CLAUSE, "prep", "agent", "npadvmod", "aux", "quantmod", "relcl")
 
 
 @dataclass
@@ -51,12 +52,9 @@ class Node:
 def convert(nodes: Sequence[Node]) -> None:
     """Rewrite the heads and labels of `nodes` in place."""
     tree = _Tree(nodes)
-    for index in tree.bottom_up():
-        _lower_preposition(tree, index)
-    for index in tree.bottom_up():
-        _lower_copula(tree, index)
-    for index in tree.bottom_up():
-        _flatten_coordination(tree, index)
+    for step in (_lower_preposition, _lower_copula, _flatten_coordination):
+        for index in tree.heads_bottom_up():
+            step(tree, index)
     labels = [_universal_label(tree, index) for index in range(len(nodes))]
     for node, label in zip(nodes, labels, strict=True):
         node.label = label
@@ -70,14 +68,16 @@ class _Tree:
             self._children[node.head].add(index)
 
     def children(self, index: int, *labels: str) -> list[int]:
+        if not self._children[index]:
+            return []
         found = sorted(self._children[index])
         return [child for child in found if self.nodes[child].label in labels] if labels else found
 
-    def bottom_up(self) -> list[int]:
+    def heads_bottom_up(self) -> list[int]:
         order = self.children(NO_HEAD)
         for index in order:
             order.extend(self._children[index])
-        return order[::-1]
+        return [index for index in reversed(order) if self._children[index]]
 
     def attach(self, index: int, head: int, label: str | None = None) -> None:
         node = self.nodes[index]
@@ -155,6 +155,8 @@ def _universal_label(tree: _Tree, index: int) -> str:
     node = tree.nodes[index]
     if node.head == NO_HEAD:
         return "root"
+    if node.label not in _CONTEXTUAL:
+        return _RENAMED.get(node.label, node.label)
     head = tree.nodes[node.head]
     copulas = tree.children(node.head, "cop")
     under_noun = head.upos in _NOMINAL and not (copulas and index < copulas[0])

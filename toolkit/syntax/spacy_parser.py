@@ -1,8 +1,11 @@
 """The spaCy back end."""
 
+import functools
 import re
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 
+import numpy as np
 import spacy
 from spacy.tokens import Doc
 from thinc.api import NumpyOps, get_current_ops, set_current_ops
@@ -15,6 +18,20 @@ from sentprune.syntax.spacy_models import locate
 from sentprune.syntax.tree import one_tree
 
 _BATCH = 64
+_REMEMBERED_WORDS = 10_000
+_ATTRIBUTES: list[int | str] = [
+    "DEP",
+    "POS",
+    "TAG",
+    "LEMMA",
+    "ORTH",
+    "IDX",
+    "LENGTH",
+    "MORPH",
+    "ENT_IOB",
+    "ENT_TYPE",
+]
+_BEGINS = 3
 _STOP_BEFORE = re.compile(r"[.!?…。][\"')\]»*_]*\s+\Z")
 _CERTAIN_BREAK = re.compile(r"(?<=\w)[.!?][\"')\]]*\s+(?=[\"'(\[]*[^\W\d_])")
 _INSIDE_BRACKETS = re.compile(r"[^()]{0,200}(?<![.!?])\)")
@@ -39,6 +56,8 @@ class SpacyParser:
             raise SentpruneError(f"{self.name} has no dependency parser. Choose a core model.")
         self.language = str(self._nlp.lang)
         self._is_clearnlp = "pobj" in self._nlp.pipe_labels["parser"]
+        self._vocabulary_limit = len(self._nlp.vocab) + _REMEMBERED_WORDS
+        self._label = functools.cache(self._nlp.vocab.strings.__getitem__)
 
     def split(self, text: str) -> list[Span]:
         plain = normalise(text)
@@ -54,7 +73,7 @@ class SpacyParser:
 
     def _starts(self, text: str) -> list[int]:
         """Where sentences after the first begin: always at a space after a final stop."""
-        with self._nlp.memory_zone():
+        with self._bounded_vocabulary():
             doc = self._nlp.make_doc(text)
             has_senter = "senter" in self._nlp.component_names
             doc = self._nlp.get_pipe("senter")(doc) if has_senter else self._nlp(doc)
@@ -75,40 +94,50 @@ class SpacyParser:
 
     def parse(self, texts: Sequence[str], entities: bool = True) -> list[Sentence]:
         plain = [normalise(text) for text in texts]
-        # Without the zone, spaCy's vocabulary grows with every new word that it meets.
-        with self._nlp.memory_zone():
+        with self._bounded_vocabulary():
             docs = (self._as_one_sentence(each.text) for each in plain)
             parsed = self._nlp.pipe(docs, batch_size=_BATCH, disable=[] if entities else ["ner"])
             return [self._sentence(*each) for each in zip(texts, plain, parsed, strict=True)]
 
+    def _bounded_vocabulary(self) -> AbstractContextManager[object]:
+        """spaCy remembers each new word, which is quick but grows forever; a zone forgets them."""
+        is_full = len(self._nlp.vocab) > self._vocabulary_limit
+        return self._nlp.memory_zone() if is_full else nullcontext()
+
     def _as_one_sentence(self, text: str) -> Doc:
         doc = self._nlp.make_doc(text)
-        for token in doc:
-            token.is_sent_start = token.i == 0
-        return doc
+        starts = np.full(len(doc), -1)
+        starts[:1] = 1
+        return doc.from_array(["SENT_START"], starts.astype(np.uint64)) if len(doc) else doc
 
     def _sentence(self, text: str, plain: Normalised, doc: Doc) -> Sentence:
+        # One array is several times quicker to read than each token's properties.
+        rows, name = doc.to_array(_ATTRIBUTES).tolist(), self._nlp.vocab.strings
+        offsets = doc.to_array("HEAD").astype(np.int64).tolist()
         nodes = [
             english_ud.Node(
-                NO_HEAD if t.head.i == t.i else t.head.i, t.dep_, t.pos_, t.tag_, t.lemma_
+                i + offset if offset else NO_HEAD, *map(self._label, row[:3]), name[row[3]]
             )
-            for t in doc
+            for i, (offset, row) in enumerate(zip(offsets, rows, strict=True))
         ]
         if self._is_clearnlp:
             english_ud.convert(nodes)
-        tokens = [
-            Token(
-                word.i,
-                word.text,
-                *plain.source_span(word.idx, word.idx + len(word)),
-                head=node.head,
-                deprel=node.label.lower(),
-                upos=node.upos,
-                xpos=node.xpos if self.language == "en" else "",
-                lemma=node.lemma,
-                feats=str(word.morph),
-                entity=f"{word.ent_iob_}-{word.ent_type_}" if word.ent_type else "",
+        tokens = []
+        for index, (node, row) in enumerate(zip(nodes, rows, strict=True)):
+            form, start, length, morph, iob, entity = row[4:]
+            feats = self._label(morph)
+            tokens.append(
+                Token(
+                    index,
+                    name[form],
+                    *plain.source_span(start, start + length),
+                    node.head,
+                    node.label.lower(),
+                    node.upos,
+                    node.xpos if self.language == "en" else "",
+                    node.lemma,
+                    "" if feats == "_" else feats,
+                    f"{'B' if iob == _BEGINS else 'I'}-{self._label(entity)}" if entity else "",
+                )
             )
-            for word, node in zip(doc, nodes, strict=True)
-        ]
         return one_tree(text, tokens, self.language)

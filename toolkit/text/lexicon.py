@@ -75,6 +75,8 @@ class Lexicon:
     needs_modifier: WordList = field(default_factory=WordList)
     """Words that are incomplete without the one before them: "ago"."""
     identifying_adjectives: WordList = field(default_factory=WordList)
+    titles: WordList = field(default_factory=WordList)
+    """What may stand before a person's name without being part of it."""
     degree_words: WordList = field(default_factory=WordList)
     linking_adverbs: WordList = field(default_factory=WordList)
     """Adverbs that join two clauses as a conjunction would."""

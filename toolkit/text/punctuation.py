@@ -156,7 +156,10 @@ class Punctuation:
         jobs = [self._job_between(sentence[i].head, i) for i in asides]
         ending, starting = (sentence[side[-1]] if side else None for side in (left, right))
         if starting and starting.index > joint:
-            if not asides or starting.relation in _SET_OFF:
+            inserted = [i for i in right[:-1] if self._separator_after(i) and i < sentence[i].head]
+            if starting.relation == "ccomp" and inserted:  # "says, despite that, it works"
+                jobs.append(_Job([joint], self._phrase(inserted[-1])))
+            elif not asides or starting.relation in _SET_OFF:
                 jobs.append(self._opening_job(joint, starting))
         elif ending and ending.relation in ("amod", "compound") and starting:
             jobs.append(_Job(self._phrase(ending.index), self._phrase(starting.index)))
@@ -203,8 +206,7 @@ class Punctuation:
             return False
         parent = sentence[head].head
         return head > parent or any(
-            sibling.index < head
-            for sibling in sentence.dependents(parent, "nsubj", "aux", "mark", "cc")
+            sibling.index < head for sibling in sentence.dependents(parent, "nsubj", "aux")
         )
 
     def _separator_after(self, head: int) -> bool:

@@ -31,7 +31,8 @@ def _qualifiers(sentence: Sentence, lexicon: Lexicon) -> Iterator[Need]:
     """A word keeps its negation and its hedge."""
     for token in sentence:
         negates = _is_negation(token, lexicon)
-        if not negates and not (token in lexicon.hedges and token.upos != "VERB"):
+        is_modifier = token.upos != "VERB" or token.relation == "amod"
+        if not negates and not (is_modifier and token in lexicon.hedges):
             continue
         qualified = token
         while qualified.head != NO_HEAD:

@@ -53,6 +53,9 @@ class Heirs:
         return (
             bool(subjects)
             and not refers_back
+            and not any(
+                self._dependents(t.index, "mark") for t in dependents if t.relation == "conj"
+            )
             and any(verb.has("VerbForm", "Fin") or verb.xpos in _FINITE_TAGS for verb in verbs)
             and all(t in self._lexicon.complementisers for t in dependents if t.relation == "mark")
             and not any(map(self._requirements.opens_clause, dependents))

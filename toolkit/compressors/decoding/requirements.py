@@ -39,7 +39,11 @@ class Requirements:
             case "flat":
                 return head.entity[2:] not in _PEOPLE
             case "nmod" if token.deprel == "nmod:poss":
-                return not self._stands_bare(head, token) or head.upos == "PROPN"
+                return (
+                    token.upos == "PRON"
+                    or head.upos == "PROPN"
+                    or not self._stands_bare(head, token)
+                )
             case "obl" | "nmod" | "acl" | "advcl" | "advmod" if token.index > head.index:
                 return self._is_complement(head, token)
             case "amod" | "compound" | "advmod" | "obl" | "nmod":
@@ -80,12 +84,16 @@ class Requirements:
         )
 
     def _is_name_part(self, token: Token, head: Token) -> bool:
+        """Within a named entity or a run of capitals, but for a person's title and first name."""
         kind = head.entity[2:]
-        if kind not in _NAMES:
-            return False
         first, last = sorted((token.index, head.index))
-        return all(
-            each.entity == f"I-{kind}" for each in self._sentence.tokens[first + 1 : last + 1]
+        span = self._sentence.tokens[first : last + 1]
+        if kind in _NAMES and all(each.entity == f"I-{kind}" for each in span[1:]):
+            return True
+        if kind in _PEOPLE or head.upos != "PROPN" or token.relation not in ("compound", "amod"):
+            return False
+        return all(each.text[0].isupper() for each in span) and not any(
+            each in self._lexicon.titles for each in span[:-1]
         )
 
     def _is_lost_verb(self, token: Token) -> bool:
@@ -116,7 +124,11 @@ class Requirements:
             is_identifying = modifier in lexicon.identifying_adjectives or modifier.has(
                 "Degree", "Sup"
             )
-            return is_identifying or head in lexicon.needs_modifier
+            return (
+                is_identifying
+                or head in lexicon.needs_modifier
+                or self._holds_phrase_up(head, modifier)
+            )
         if head.upos in ("ADJ", "ADV", "NUM") and modifier in lexicon.degree_words:
             return True
         if modifier in lexicon.linking_adverbs and modifier.index > 1:
@@ -125,6 +137,13 @@ class Requirements:
         return head in lexicon.needs_modifier or (
             before_preposition and following in lexicon.binding_prepositions
         )
+
+    def _holds_phrase_up(self, head: Token, modifier: Token) -> bool:
+        """As in "an extra 5 million" and "the author and critic Ann Lee"."""
+        if head.upos == "PROPN" and head.relation == "conj":
+            return modifier.upos == "NOUN" or modifier in self._lexicon.titles
+        is_indefinite = any(t.has("Definite", "Ind") for t in self._dependents(head.index, "det"))
+        return is_indefinite and (head.upos == "NUM" or head.has("Number", "Plur"))
 
     def _is_complement(self, head: Token, phrase: Token) -> bool:
         """Whether `phrase`, to the right of `head`, completes it."""
