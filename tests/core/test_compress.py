@@ -147,6 +147,12 @@ def test_kept_spans_stay(guards):
     assert "according to the Chicago Fire Department" in short
 
 
+def test_marks_in_a_kept_span_stay():
+    text = 'The old mayor said on Monday, "The bank is shut", according to a report.'
+    with pytest.warns(sentprune.SentpruneWarning):
+        assert sentprune.compress(text, keep='".*"', max_words=1) == '"The bank is shut".'
+
+
 def test_regions_keep_a_word_and_fit_their_limit(compressor):
     middle = EXAMPLE.index("in the")
     regions = [Region(0, middle - 1, 30), Region(middle, len(EXAMPLE), 80)]

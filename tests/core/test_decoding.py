@@ -175,3 +175,26 @@ def test_a_wish_is_granted_only_as_far_as_grammar_and_meaning_allow(keeping, tex
 def test_a_mark_counts_in_the_region_of_the_word_that_it_touches():
     cut = Cut("It formed, too", [*range(9), *range(20, 25)])
     assert [region_length(cut, Region(*span)) for span in ((0, 12), (13, 25))] == [10, 3]
+
+
+@pytest.mark.parametrize(
+    ("verb", "wished", "stands"),
+    [
+        ("said", "the road closed", True),
+        ("doubt", "the road closed", False),
+        ("said", "road closed", False),
+    ],
+)
+def test_a_sure_method_overrules_a_misparse_but_no_guard(tree, verb, wished, stands):
+    rows = f"""
+        Local ADJ JJ 2 amod
+        police NOUN NNS 3 nsubj
+        {verb} VERB VBD 0 root
+        the DET DT 5 det
+        road NOUN NN 6 nsubj
+        closed VERB VBD 3 xcomp
+        """
+    sentence = tree(f"Local police {verb} the road closed", rows)
+    keep = np.array([token.text in wished.split() for token in sentence])
+    decoder = Decoder(Words(sentence), Choice(keep, np.where(keep, 5.0, -5.0)), True, (), False)
+    assert (decoder.best() == np.flatnonzero(keep).tolist()) is stands

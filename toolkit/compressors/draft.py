@@ -63,6 +63,9 @@ class Draft:
 
 def assemble(passage: Passage, drafts: Sequence[Draft]) -> Compression:
     """The passage with each sentence replaced by its draft, and what lies between untouched."""
+    warnings = [warning for draft in drafts for warning in draft.warnings]
+    if not any(draft.removed for draft in drafts):
+        return Compression(passage.text, passage.text, range(len(passage.text)), (), warnings)
     parts: list[str] = []
     origins: list[int] = []
     position = 0
@@ -73,5 +76,4 @@ def assemble(passage: Passage, drafts: Sequence[Draft]) -> Compression:
     parts.append(passage.text[position:])
     origins += range(position, len(passage.text))
     removed = sorted((r for draft in drafts for r in draft.removed), key=lambda r: r.start)
-    warnings = [warning for draft in drafts for warning in draft.warnings]
     return Compression(passage.text, "".join(parts), origins, removed, warnings)

@@ -59,9 +59,9 @@ class Runs:
             choices = self._method.choose([words.sentence for _, words in parsed])
             decoders = {}
             for (draft, words), choice in zip(parsed, choices, strict=True):
-                pinned = words.touching(draft.locate(draft.passage.pinned))
+                pinned = draft.locate(draft.passage.pinned)
                 decoders[id(draft)] = decoder = Decoder(
-                    words, choice, self._settings.guards, pinned
+                    words, choice, self._settings.guards, pinned, self._method.reads_trees
                 )
                 cues.keep_regions_filled(draft, decoder)
             cuts = {key: cut for pool in pools for key, cut in self._fit(pool, decoders).items()}

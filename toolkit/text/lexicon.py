@@ -58,6 +58,8 @@ class Lexicon:
     """Predicates that do not vouch for the clause under them: "deny", "unlikely"."""
     hedges: WordList = field(default_factory=WordList)
     conditions: WordList = field(default_factory=WordList)
+    condition_verbs: WordList = field(default_factory=WordList)
+    """Auxiliaries that make a clause a condition by coming first."""
     bounds: WordList = field(default_factory=WordList)
     """What qualifies the number after it: "at least", a sign."""
     bounds_after: WordList = field(default_factory=WordList)
@@ -82,6 +84,8 @@ class Lexicon:
     """Adverbs that join two clauses as a conjunction would."""
     verb_frames: WordList = field(default_factory=WordList)
     """A verb's lemma and a preposition that it needs, even beside an object: "deprive of"."""
+    clause_verbs: WordList = field(default_factory=WordList)
+    """Verbs that need a clause beside their object: "urge them to go"."""
     genitives: WordList = field(default_factory=WordList)
     complete_verbs: WordList = field(default_factory=WordList)
     """Verbs that can end a clause, with neither object nor prepositional phrase."""

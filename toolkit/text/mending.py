@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from sentprune.syntax.sentence import NO_HEAD, Sentence
+from sentprune.syntax.sentence import NO_HEAD, Sentence, Span
 from sentprune.text.lexicon import load_lexicon
 from sentprune.text.punctuation import Punctuation
 from sentprune.text.words import Words
@@ -32,10 +32,16 @@ def mend(sentence: Sentence, keep: NDArray[np.bool_]) -> Cut:
 
 
 class Mender:
-    """Cuts one sentence in as many ways as a search needs. `pinned` words are never tidied away."""
+    """Cuts one sentence in as many ways as a search needs. Nothing `pinned` is tidied away."""
 
-    def __init__(self, words: Words, pinned: Collection[int] = ()) -> None:
-        self._words, self._pinned = words, pinned
+    def __init__(self, words: Words, pinned: Sequence[Span] = ()) -> None:
+        self._words, self._pinned = words, words.touching(pinned)
+        self._pinned_marks = {
+            token.index
+            for start, end in pinned
+            for token in words.sentence
+            if start < token.end and token.start < end and words.of_token[token.index] is None
+        }
         self._sentence = words.sentence
         self._lexicon = load_lexicon(words.sentence.language)
 
@@ -99,10 +105,10 @@ class Mender:
             any(i in present for i in own if i != link.index) and any(i in present for i in earlier)
         )
 
-    def _marks(self, lexical: Sequence[int]) -> list[int]:
-        marks = self._punctuation.kept(lexical)
+    def _marks(self, lexical: Sequence[int]) -> set[int]:
+        marks = self._punctuation.kept(lexical, self._pinned_marks)
         if self._sentence[lexical[-1]].text.endswith("."):  # "U.S." needs no second stop
-            return [m for m in marks if m < lexical[-1] or self._sentence[m].text != "."]
+            return {m for m in marks if m < lexical[-1] or self._sentence[m].text != "."}
         return marks
 
     def _origins(self, tokens: Sequence[int]) -> list[int]:

@@ -51,12 +51,12 @@ class Punctuation:
         for index in self.separators:
             self.separators[index] = self._jobs(index)
 
-    def kept(self, tokens: Sequence[int]) -> list[int]:
-        """The marks that go with the kept, sorted, non-empty `tokens`."""
+    def kept(self, tokens: Sequence[int], pinned: Collection[int]) -> set[int]:
+        """The `pinned` marks, and those that go with the kept, sorted, non-empty `tokens`."""
         present = set(tokens)
         marks = [*self._leading, *self.final]
         for mark, partner in self._partners.items():
-            if mark not in marks and self._pair_stays(
+            if partner in pinned or self._pair_stays(
                 min(mark, partner), max(mark, partner), tokens
             ):
                 marks.append(mark)
@@ -71,7 +71,10 @@ class Punctuation:
             gap = bisect_left(tokens, index)
             if 0 < gap < len(tokens) and self._separator_stays(index, jobs, present):
                 by_gap[gap] = max(by_gap.get(gap, index), index, key=self._strength)
-        return [*marks, *self._without_lone_commas(list(by_gap.values()), present)]
+        for index in pinned:
+            if index in self.separators:
+                by_gap.pop(bisect_left(tokens, index), None)
+        return {*marks, *pinned, *self._without_lone_commas(list(by_gap.values()), present)}
 
     def _without_lone_commas(self, separators: list[int], present: Collection[int]) -> list[int]:
         """Between a subject and its verb, commas come in pairs, whatever the tree says of them."""

@@ -3,7 +3,7 @@
 import unicodedata
 from collections.abc import Iterator
 
-from sentprune.compressors.decoding.constraints import Constraints, Need
+from sentprune.compressors.decoding.constraints import Need
 from sentprune.compressors.decoding.grammar import as_words
 from sentprune.syntax.sentence import NO_HEAD, Sentence, Token
 from sentprune.text.lexicon import Lexicon, load_lexicon
@@ -14,12 +14,12 @@ _CLAUSES = ("ccomp", "xcomp", "csubj", "parataxis")
 _REACH = 3
 
 
-def add_guards(constraints: Constraints, words: Words) -> None:
+def guards_of(words: Words) -> list[tuple[int, int]]:
+    """Pairs of words: while the first stays, so must the second."""
     sentence = words.sentence
     lexicon = load_lexicon(sentence.language)
-    for guard in (_qualifiers, _doubts, _conditions, _numbers):
-        for pair in as_words(words, guard(sentence, lexicon)):
-            constraints.bind(*pair)
+    guards = (_qualifiers, _doubts, _conditions, _numbers)
+    return [pair for guard in guards for pair in as_words(words, guard(sentence, lexicon))]
 
 
 def _is_negation(token: Token, lexicon: Lexicon) -> bool:
@@ -77,10 +77,25 @@ def _conditions(sentence: Sentence, lexicon: Lexicon) -> Iterator[Need]:
             top = sentence[top.head]
         for index in phrase:
             yield top.index, index
-            yield top.head, index
+            yield from ((claim, index) for claim in _up_to_predicate(sentence, top.head))
         for dependent in sentence.dependents(top.index):
             if dependent.index > phrase[-1] and top.index in phrase:
                 yield top.index, dependent.index
+    for token in sentence:  # "Should it rain, ..."
+        is_inverted = token.relation == "aux" and sentence.subtrees[token.head][0] == token.index
+        if is_inverted and token in lexicon.condition_verbs:
+            clause = sentence[token.head]
+            if clause.relation in ("advcl", "ccomp"):
+                yield clause.head, clause.index
+
+
+def _up_to_predicate(sentence: Sentence, index: int) -> Iterator[int]:
+    """Parsers often hang a condition on the nearest noun, though it limits the verb above."""
+    while index != NO_HEAD:
+        yield index
+        if sentence[index].upos in ("VERB", "AUX") or sentence.dependents(index, "cop"):
+            return
+        index = sentence[index].head
 
 
 def _numbers(sentence: Sentence, lexicon: Lexicon) -> Iterator[Need]:

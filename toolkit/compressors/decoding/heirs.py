@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from sentprune.compressors.decoding.requirements import SUBJECTS, Requirements
+from sentprune.compressors.decoding.requirements import SUBJECTS, Requirements, is_finite
 from sentprune.syntax.sentence import Sentence, Token
 from sentprune.text.lexicon import load_lexicon
 
 _FRAME = (*SUBJECTS, "aux", "cop", "mark", "case", "cc")
 _NOUNS = ("NOUN", "PROPN", "PRON", "NUM")
-_FINITE_TAGS = ("MD", "VBD", "VBZ", "VBP")
 
 
 class Succession(NamedTuple):
@@ -56,7 +55,7 @@ class Heirs:
             and not any(
                 self._dependents(t.index, "mark") for t in dependents if t.relation == "conj"
             )
-            and any(verb.has("VerbForm", "Fin") or verb.xpos in _FINITE_TAGS for verb in verbs)
+            and any(map(is_finite, verbs))
             and all(t in self._lexicon.complementisers for t in dependents if t.relation == "mark")
             and not any(map(self._requirements.opens_clause, dependents))
         )
@@ -75,13 +74,13 @@ class Heirs:
                 is_plural if first.relation == "nsubj" else first.has("Number", "Plur") == is_plural
             )
             return agrees and not self._dependents(second.index, "cop")
-        if second.xpos in _FINITE_TAGS or self._dependents(second.index, "aux", "cop"):
+        if is_finite(second) or self._dependents(second.index, "aux", "cop"):
             return first.relation == "root" and not self._dependents(first.index, "expl")
         return first.tag == second.tag
 
     def _shared_frame(self, first: Token, second: Token) -> list[Token]:
         own = {token.relation for token in self._dependents(second.index)} - {"cc"}
-        if second.xpos in _FINITE_TAGS or not own.isdisjoint(("aux", "cop")):
+        if is_finite(second) or not own.isdisjoint(("aux", "cop")):
             own |= {"aux", "cop"}
         shared = (*_FRAME, "det") if first.upos == second.upos == "NOUN" else _FRAME
         return [

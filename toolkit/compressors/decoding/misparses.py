@@ -1,20 +1,45 @@
 """Signs in the word order that a tree is wrong, and what must then stay to be safe."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 from sentprune.compressors.decoding.constraints import Need
-from sentprune.compressors.decoding.requirements import OBJECTS, SUBJECTS
+from sentprune.compressors.decoding.requirements import OBJECTS, SUBJECTS, is_finite
 from sentprune.syntax.sentence import Sentence, Token
 from sentprune.text.lexicon import load_lexicon
+from sentprune.text.words import Words
 
 _FORWARD_TAGS = ("DET", "ADP", "SCONJ", "CCONJ")
+_LEANING = ("det", "case", "aux", "cop", "fixed")
 _DASHES = ("--", "—", "–")
 
 
 def safety_nets(sentence: Sentence) -> Iterator[Need]:
     for net in (_loose_ends, _lost_arguments, _pairings, _asides):
         yield from net(sentence)
+
+
+def reads_as_a_clause(words: Words, kept: Collection[int]) -> bool:
+    """Whether there is a finite verb, and function words and arguments stay with their heads.
+
+    This trusts only the short arcs of the tree, which parsers rarely get wrong.
+    """
+    sentence = words.sentence
+    present = {index for word in kept for index in words[word].tokens}
+    finite = [index for index in present if is_finite(sentence[index])]
+    if not finite or sentence[min(present)].upos in ("VERB", "AUX"):
+        return False
+    for token in sentence:
+        stays, head_stays = token.index in present, token.head in present
+        leans = token.relation in _LEANING or token.deprel == "nmod:poss"
+        if stays and not head_stays and (leans or token.relation in (*SUBJECTS, "mark")):
+            return False
+        if head_stays and not stays and (leans or token.relation in (*SUBJECTS, "obj")):
+            return False
+    # A second clause that starts after a gap would run on from the first.
+    subjects = (t for t in sentence if t.relation in SUBJECTS and t.index in present)
+    starts = [*finite, *(sentence.subtrees[t.index][0] for t in subjects if t.index < t.head)]
+    return all(index - 1 in present for index in starts if index > min(finite))
 
 
 def _loose_ends(sentence: Sentence) -> Iterator[Need]:
@@ -36,8 +61,8 @@ def _lost_arguments(sentence: Sentence) -> Iterator[Need]:
     """A verb without a subject keeps the noun before it, and without an object the one after."""
     for verb in (token for token in sentence if token.upos == "VERB"):
         relations = {token.relation for token in sentence.dependents(verb.index)}
-        is_finite = verb.xpos in ("VBD", "VBZ", "VBP") or "aux" in relations
-        if verb.relation == "root" and is_finite and relations.isdisjoint(SUBJECTS):
+        is_tensed = verb.xpos in ("VBD", "VBZ", "VBP") or "aux" in relations
+        if verb.relation == "root" and is_tensed and relations.isdisjoint(SUBJECTS):
             nouns = [
                 t for t in sentence.tokens[: verb.index] if t.upos in ("NOUN", "PROPN", "PRON")
             ]

@@ -19,6 +19,8 @@ class Requirements:
     def is_required(self, token: Token) -> bool:
         """Whether the head of `token` is ungrammatical, or another word, without it."""
         head, lexicon = self._sentence[token.head], self._lexicon
+        if token.relation in ("xcomp", "ccomp") and self._is_adjunct(head, token):
+            return False
         if token.relation in _ALWAYS or token.deprel == "compound:prt":
             return True
         if self._is_name_part(token, head) or self.opens_clause(token) or self._is_lost_verb(token):
@@ -71,6 +73,15 @@ class Requirements:
 
     def start_of(self, phrase: Token) -> Token:
         return self._sentence[self._sentence.subtrees[phrase.index][0]]
+
+    def _is_adjunct(self, head: Token, clause: Token) -> bool:
+        """Parsers call a purpose ("hired staff to cope") or a run-on clause a complement."""
+        if not self._dependents(head.index, "obj") or head in self._lexicon.clause_verbs:
+            return False
+        if clause.index < head.index or not self._lexicon.clause_verbs:
+            return False
+        start = self.start_of(clause)
+        return start.xpos == "TO" or start.is_punct or self._sentence[start.index - 1].is_punct
 
     def _is_optional_mark(self, clause: Token, mark: Token) -> bool:
         """As in "said (that) the bank closed": straight after the verb, and before the subject."""
@@ -177,6 +188,10 @@ class Requirements:
         # "the heart of town": the article points at what the phrase names.
         is_definite = any(t.has("Definite", "Def") for t in self._dependents(head.index, "det"))
         return head.upos == "NOUN" and is_definite and start in lexicon.genitives
+
+
+def is_finite(verb: Token) -> bool:
+    return verb.xpos in ("MD", "VBD", "VBZ", "VBP") or verb.has("VerbForm", "Fin")
 
 
 def _is_wh_word(token: Token) -> bool:
