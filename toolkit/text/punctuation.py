@@ -79,8 +79,11 @@ class Punctuation:
     def _without_lone_commas(self, separators: list[int], present: Collection[int]) -> list[int]:
         """Between a subject and its verb, commas come in pairs, whatever the tree says of them."""
         sentence = self._sentence
-        for subject in (t for t in sentence if t.relation == "nsubj" and t.index in present):
-            between = range(subject.index, subject.head)
+        for subject in (t for t in sentence if t.relation == "nsubj"):
+            start = next(
+                (i for i in sentence.subtrees[subject.index] if i in present), subject.head
+            )
+            between = range(start if subject.index not in present else subject.index, subject.head)
             left = [index for index in separators if index in between]
             is_list = any(t.index in present for t in sentence.dependents(subject.index, "conj"))
             if len(left) == 1 < sum(index in between for index in self.separators) and not is_list:

@@ -60,11 +60,21 @@ class Constraints:
         return path
 
     def hang(self, word: int, under: int) -> None:
-        """Let `word` stay only with `under`, which is a sibling."""
-        if word != under and self.heads[word] == self.heads[under]:
-            self.heirs.pop(self.heads[word], None)
-            self.heirs.pop(under, None)
-            self.heads[word] = under
+        """Let `word` stay only with `under`; unlike `bind`, this leaves `under` free to go.
+
+        That takes an optional `word` whose head is also above `under`. Otherwise they are bound.
+        """
+        head, above = self.heads[word], self.path(under)
+        if head == under:
+            return
+        if word in self.required or word in above or head not in above:
+            self.bind(word, under)
+            return
+        for each in above[: above.index(head)]:
+            self.heirs.pop(each, None)
+        rivals = self.heirs.get(head, [])
+        rivals[:] = [heir for heir in rivals if heir.word not in (word, *above)]
+        self.heads[word] = under
 
     def bind(self, word: int, needed: int) -> None:
         """Guarantee that `needed` stays whenever `word` does, however the two are related."""

@@ -15,7 +15,7 @@ from sentprune.text.mending import Mender
 from sentprune.text.words import Words
 
 _MARGIN = 1e-3
-_REGRET_OF_A_MISPARSE = 1.5
+_REGRET_OF_A_MISPARSE = 1.0
 _WORTH_OF_ANY_CHARACTER = 0.25
 
 

@@ -1,5 +1,6 @@
 """The constraints that keep a sentence grammatical, read off its dependency tree."""
 
+import itertools
 from collections.abc import Iterable, Iterator
 
 from sentprune.compressors.decoding.constraints import Constraints, Heir, Need
@@ -27,17 +28,16 @@ def grammar_of(words: Words) -> Constraints:
                 constraints.required.add(word_index)
             else:
                 constraints.bind(above, word_index)
-    for pair in as_words(words, _list_items(sentence)):
+    needs = itertools.chain(_list_items(sentence), _descriptions(sentence), safety_nets(sentence))
+    for pair in as_words(words, needs):
         constraints.hang(*pair)
-    for pair in as_words(words, safety_nets(sentence)):
-        constraints.bind(*pair)
     return constraints
 
 
 def as_words(words: Words, needs: Iterable[Need]) -> Iterator[tuple[int, int]]:
     for token, needed in needs:
         word, other = words.of_token[token], words.of_token[needed]
-        if token != NO_HEAD and word is not None and other is not None:
+        if token != NO_HEAD and word is not None and other is not None and word != other:
             yield word, other
 
 
@@ -59,6 +59,18 @@ def _list_items(sentence: Sentence) -> Iterator[Need]:
     """Without its last item, "A, B and C" would read "A, B"."""
     for token in sentence:
         if token.relation == "conj" and not sentence.dependents(token.index, "cc"):
-            last = sentence.dependents(token.head, "conj")[-1]
-            if sentence.dependents(last.index, "cc"):
-                yield token.index, last.index
+            later = sentence.tokens[sentence.subtrees[token.index][-1] + 1 :]
+            joints = [each for each in later if each.deprel == "cc"]
+            own = [each for each in joints if sentence[each.head].head == token.head]
+            yield from ((token.index, joint.head) for joint in (own or joints)[:1])
+
+
+def _descriptions(sentence: Sentence) -> Iterator[Need]:
+    """In "Leeds goalkeeper Ann Lee", what precedes the common noun describes it, not the name."""
+    for name in (token for token in sentence if token.upos == "PROPN"):
+        before = [
+            t for t in sentence.dependents(name.index, "compound", "amod") if t.index < name.index
+        ]
+        nouns = [token for token in before if token.upos == "NOUN"]
+        for noun in nouns[-1:]:
+            yield from ((token.index, noun.index) for token in before if token.index < noun.index)

@@ -78,9 +78,11 @@ def _conditions(sentence: Sentence, lexicon: Lexicon) -> Iterator[Need]:
         for index in phrase:
             yield top.index, index
             yield from ((claim, index) for claim in _up_to_predicate(sentence, top.head))
-        for dependent in sentence.dependents(top.index):
-            if dependent.index > phrase[-1] and top.index in phrase:
-                yield top.index, dependent.index
+        # "if the bill rises" is another condition than "if the bill rises above the limit".
+        after = [
+            t for t in sentence.dependents(top.index) if t.index > top.index and not t.is_punct
+        ]
+        yield from ((top.index, dependent.index) for dependent in after[:1])
     for token in sentence:  # "Should it rain, ..."
         is_inverted = token.relation == "aux" and sentence.subtrees[token.head][0] == token.index
         if is_inverted and token in lexicon.condition_verbs:

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterator
 
 from sentprune.compressors.decoding.constraints import Need
 from sentprune.compressors.decoding.requirements import OBJECTS, SUBJECTS, is_finite
-from sentprune.syntax.sentence import Sentence, Token
+from sentprune.syntax.sentence import NO_HEAD, Sentence, Token
 from sentprune.text.lexicon import load_lexicon
 from sentprune.text.words import Words
 
@@ -15,7 +15,7 @@ _DASHES = ("--", "—", "–")
 
 
 def safety_nets(sentence: Sentence) -> Iterator[Need]:
-    for net in (_loose_ends, _lost_arguments, _pairings, _asides):
+    for net in (_loose_ends, _far_modifiers, _odd_conjuncts, _lost_arguments, _pairings, _asides):
         yield from net(sentence)
 
 
@@ -55,6 +55,37 @@ def _loose_ends(sentence: Sentence) -> Iterator[Need]:
         opens_preposition = token.upos in ("ADP", "ADV") and following in genitives  # "off of"
         if (is_loose or opens_preposition) and not following.is_punct:
             yield token.index, following.index
+        if opens_preposition:
+            yield following.index, token.index
+
+
+def _far_modifiers(sentence: Sentence) -> Iterator[Need]:
+    """A phrase that follows one noun and is hung on another may well belong to the nearer."""
+    genitives = load_lexicon(sentence.language).genitives
+    for token in sentence:
+        start = sentence[sentence.subtrees[token.index][0]]
+        is_doubtful = token.relation in ("acl", "appos") or (
+            start in genitives and start is not token
+        )
+        if is_doubtful and NO_HEAD < token.head < start.index:
+            before = next(
+                t
+                for t in reversed(sentence.tokens[: start.index])
+                if not t.is_punct or t.index == token.head
+            )
+            if before.upos in ("NOUN", "PROPN", "NUM"):
+                yield token.index, before.index
+
+
+def _odd_conjuncts(sentence: Sentence) -> Iterator[Need]:
+    """A noun that is said to be coordinated with a verb belongs with the words before it."""
+    for token in (token for token in sentence if token.relation == "conj"):
+        is_clause = token.upos in ("VERB", "AUX") or sentence.dependents(
+            token.index, "cop", *SUBJECTS
+        )
+        if sentence[token.head].upos == "VERB" and not is_clause:
+            before = sentence.tokens[: sentence.subtrees[token.index][0]]
+            yield from ((token.index, t.index) for t in [t for t in before if not t.is_punct][-1:])
 
 
 def _lost_arguments(sentence: Sentence) -> Iterator[Need]:
@@ -62,14 +93,24 @@ def _lost_arguments(sentence: Sentence) -> Iterator[Need]:
     for verb in (token for token in sentence if token.upos == "VERB"):
         relations = {token.relation for token in sentence.dependents(verb.index)}
         is_tensed = verb.xpos in ("VBD", "VBZ", "VBP") or "aux" in relations
-        if verb.relation == "root" and is_tensed and relations.isdisjoint(SUBJECTS):
+        if (
+            verb.relation in ("root", "ccomp", "parataxis")
+            and is_tensed
+            and relations.isdisjoint(SUBJECTS)
+        ):
             nouns = [
                 t for t in sentence.tokens[: verb.index] if t.upos in ("NOUN", "PROPN", "PRON")
             ]
             yield from ((verb.index, noun.index) for noun in nouns[-1:])
         if verb.xpos and verb.relation not in ("amod", "case") and relations.isdisjoint(OBJECTS):
             for following in sentence.tokens[verb.index + 1 : verb.index + 2]:
-                if following.upos in ("DET", "NUM") and not _is_circumstance(sentence, following):
+                if following.upos in (
+                    "DET",
+                    "NUM",
+                    "NOUN",
+                    "PROPN",
+                    "ADJ",
+                ) and not _is_circumstance(sentence, following):
                     yield verb.index, following.index
 
 

@@ -33,7 +33,8 @@ class Requirements:
                     token in lexicon.optional_determiners and self._stands_bare(head, token)
                 )
             case "cc":
-                return head.relation == "conj" and token.deprel == "cc"
+                is_inside = token.index > 0 and not self._sentence[token.index - 1].is_punct
+                return token.deprel == "cc" and (head.relation == "conj" or is_inside)
             case "nummod" | "compound" if token.upos in ("NUM", "SYM"):
                 return self._needs_number(head, token)
             case "conj":
@@ -59,10 +60,11 @@ class Requirements:
         return any(_is_wh_word(each) for each in (token, *self._dependents(token.index)))
 
     def needs_conjunct(self, first: Token, conjunct: Token) -> bool:
-        """Whether a name, or a plural verb or noun, depends on the whole coordination."""
+        """Whether a name, a question mark or a plural depends on the whole coordination."""
         if conjunct is not self._dependents(first.index, "conj")[-1]:
             return False
-        if self.start_of(conjunct).text == "&":
+        asks = first.head == NO_HEAD and self._sentence.tokens[-1].text == "?"
+        if asks or self.start_of(conjunct).text == "&":
             return True
         if first.relation in ("amod", "compound"):
             return first.upos != "ADJ" or first in self._lexicon.identifying_adjectives
@@ -153,6 +155,8 @@ class Requirements:
         """As in "an extra 5 million" and "the author and critic Ann Lee"."""
         if head.upos == "PROPN" and head.relation == "conj":
             return modifier.upos == "NOUN" or modifier in self._lexicon.titles
+        if self.start_of(modifier).relation == "det" and not self._dependents(head.index, "det"):
+            return head.upos == "NOUN"  # the article that the parser gave to the modifier
         is_indefinite = any(t.has("Definite", "Ind") for t in self._dependents(head.index, "det"))
         return is_indefinite and (head.upos == "NUM" or head.has("Number", "Plur"))
 
@@ -185,9 +189,21 @@ class Requirements:
         if head in lexicon.needs_complement:
             is_argument = phrase.relation == "acl" or start in lexicon.binding_prepositions
             return is_argument or head.upos in ("ADJ", "ADV")
+        if start in lexicon.binding_prepositions and self._leans_forward(head):
+            return True
         # "the heart of town": the article points at what the phrase names.
         is_definite = any(t.has("Definite", "Def") for t in self._dependents(head.index, "det"))
         return head.upos == "NOUN" and is_definite and start in lexicon.genitives
+
+    def _leans_forward(self, head: Token) -> bool:
+        """As in ", complete with" and "in partnership with"."""
+        if head.upos == "ADJ":
+            return not self._dependents(head.index, "cop") and head.relation != "xcomp"
+        before = [
+            t for t in self._dependents(head.index) if t.index < head.index and not t.is_punct
+        ]
+        is_bare = [token.relation for token in before] == ["case"]
+        return is_bare and head.upos == "NOUN" and head.has("Number", "Sing")
 
 
 def is_finite(verb: Token) -> bool:
