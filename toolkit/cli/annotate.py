@@ -7,7 +7,15 @@ from typing import Annotated
 import typer
 
 from sentprune.cli.bench_options import Format
-from sentprune.cli.options import Output, ParserName, Plugins, Seed, command_group, split_names
+from sentprune.cli.options import (
+    Output,
+    ParserName,
+    Plugins,
+    Seed,
+    command_group,
+    split_names,
+    split_runs,
+)
 from sentprune.errors import SentpruneError, warn
 
 # A browser keeps about 5 MB for a page; nobody answers for more sentences than this anyway.
@@ -112,11 +120,8 @@ def rate_new(
     from sentprune.annotation.study import KEY_NAME, Study
     from sentprune.annotation.systems import gather_systems
 
-    counts = split_names(runs)
-    if not counts or not all(count.isdecimal() and int(count) for count in counts):
-        raise SentpruneError(f"--runs is {runs!r}. Give whole numbers from 1, such as 1,2,4.")
     sentences, systems = gather_systems(
-        file, outputs or [], split_names(models), list(map(int, counts)), plugins or []
+        file, outputs or [], split_names(models), split_runs(runs), plugins or []
     )
     study = Study.design(sentences, systems, raters, seed)
     pages = study.write(folder)

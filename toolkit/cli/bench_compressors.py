@@ -1,16 +1,21 @@
 """`sentprune bench compressors`."""
 
-from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated
 
 import typer
 
 from sentprune.cli.bench_options import Format
-from sentprune.cli.options import Jobs, ParserName, Plugins, Seed, split_names
+from sentprune.cli.options import (
+    Jobs,
+    ParserName,
+    Plugins,
+    Seed,
+    split_names,
+    split_numbers,
+    split_runs,
+)
 from sentprune.errors import SentpruneError
-
-N = TypeVar("N", int, float)
 
 
 def compressors(
@@ -76,8 +81,8 @@ def compressors(
     if out:
         check_writable(out / "scores.csv")
     grid = Grid(
-        _numbers(runs, int, float("inf"), "--runs takes whole numbers from 1, as in 1,2,4") or [1],
-        _numbers(ratio, float, 1, "--ratio takes numbers above 0 and up to 1, as in 0.5,0.7"),
+        split_runs(runs),
+        split_numbers(ratio, float, 1, "--ratio takes numbers above 0 and up to 1, as in 0.5,0.7"),
         guards,
         jobs or core_count(),
     )
@@ -101,16 +106,6 @@ def compressors(
         print(f"\n{f1_against_ratio(outcome).text()}", end="")
     if out:
         save(outcome, out)
-
-
-def _numbers(listed: str | None, convert: Callable[[str], N], most: float, rule: str) -> list[N]:
-    try:
-        numbers = list(dict.fromkeys(map(convert, split_names(listed))))
-    except ValueError:
-        numbers = None
-    if numbers is None or not all(0 < number <= most for number in numbers):
-        raise SentpruneError(f"{rule}, not {listed!r}.")
-    return numbers
 
 
 def register(bench: typer.Typer) -> None:

@@ -1,9 +1,14 @@
 """Options that several commands share."""
 
+from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, TypeVar
 
 import typer
+
+from sentprune.errors import SentpruneError
+
+N = TypeVar("N", int, float)
 
 Plugins = Annotated[
     list[Path] | None,
@@ -24,6 +29,23 @@ Output = Annotated[
 def split_names(names: str | None) -> list[str]:
     """The names in a comma-separated option, each once."""
     return list(dict.fromkeys(name.strip() for name in (names or "").split(",") if name.strip()))
+
+
+def split_numbers(
+    listed: str | None, convert: Callable[[str], N], most: float, rule: str
+) -> list[N]:
+    try:
+        numbers = list(dict.fromkeys(map(convert, split_names(listed))))
+    except ValueError:
+        numbers = None
+    if numbers is None or not all(0 < number <= most for number in numbers):
+        raise SentpruneError(f"{rule}, not {listed!r}.")
+    return numbers
+
+
+def split_runs(runs: str | None) -> list[int]:
+    rule = "--runs takes whole numbers from 1, as in 1,2,4"
+    return split_numbers(runs, int, float("inf"), rule) or [1]
 
 
 def command_group(summary: str) -> typer.Typer:
