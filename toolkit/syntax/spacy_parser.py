@@ -2,8 +2,9 @@
 
 import functools
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from typing import Any
 
 import numpy as np
 import spacy
@@ -57,7 +58,9 @@ class SpacyParser:
         self.language = str(self._nlp.lang)
         self._is_clearnlp = "pobj" in self._nlp.pipe_labels["parser"]
         self._vocabulary_limit = len(self._nlp.vocab) + _REMEMBERED_WORDS
-        self._label = functools.cache(self._nlp.vocab.strings.__getitem__)
+        self._label: Callable[[int], str] = functools.cache(
+            lambda key: self._nlp.vocab.strings[key]
+        )
 
     def split(self, text: str) -> list[Span]:
         plain = normalise(text)
@@ -106,7 +109,7 @@ class SpacyParser:
 
     def _as_one_sentence(self, text: str) -> Doc:
         doc = self._nlp.make_doc(text)
-        starts = np.full(len(doc), -1)
+        starts: Any = np.full((len(doc), 1), -1)
         starts[:1] = 1
         return doc.from_array(["SENT_START"], starts.astype(np.uint64)) if len(doc) else doc
 
@@ -114,18 +117,19 @@ class SpacyParser:
         # One array is several times quicker to read than each token's properties.
         rows, name = doc.to_array(_ATTRIBUTES).tolist(), self._nlp.vocab.strings
         offsets = doc.to_array("HEAD").astype(np.int64).tolist()
+        label = self._label
         nodes = [
             english_ud.Node(
-                i + offset if offset else NO_HEAD, *map(self._label, row[:3]), name[row[3]]
+                i + step if step else NO_HEAD, label(dep), label(pos), label(tag), name[lemma]
             )
-            for i, (offset, row) in enumerate(zip(offsets, rows, strict=True))
+            for i, (step, (dep, pos, tag, lemma, *_)) in enumerate(zip(offsets, rows, strict=True))
         ]
         if self._is_clearnlp:
             english_ud.convert(nodes)
         tokens = []
         for index, (node, row) in enumerate(zip(nodes, rows, strict=True)):
             form, start, length, morph, iob, entity = row[4:]
-            feats = self._label(morph)
+            feats = label(morph)
             tokens.append(
                 Token(
                     index,
@@ -137,7 +141,7 @@ class SpacyParser:
                     node.xpos if self.language == "en" else "",
                     node.lemma,
                     "" if feats == "_" else feats,
-                    f"{'B' if iob == _BEGINS else 'I'}-{self._label(entity)}" if entity else "",
+                    f"{'B' if iob == _BEGINS else 'I'}-{label(entity)}" if entity else "",
                 )
             )
         return one_tree(text, tokens, self.language)
