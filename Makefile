@@ -1,9 +1,14 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
+PRINT_SITE := import sysconfig; print(sysconfig.get_path("purelib"))
 MODELS := toolkit/compressors/models
 NEWS := written+broadcast+google
 EXAMPLE := A woman was injured by a falling tree in the Gresham neighborhood, according to the Chicago Fire Department.
+
+# Tests run a process a core; threads on top of that only compete.
+test test-extras: export OMP_NUM_THREADS = 1
+test test-extras: export OPENBLAS_NUM_THREADS = 1
 
 .PHONY: run test test-extras lint models
 
@@ -16,7 +21,7 @@ test: $(VENV)/installed
 
 # The tests that need torch, which `make test` skips.
 test-extras: build/extras/installed
-	build/extras/bin/pytest -q tests/neural tests/core/test_stanza.py
+	build/extras/bin/python -P -m pytest -q tests/neural tests/core/test_stanza.py
 
 # The two subtree models; the docs of the other methods give their commands.
 models: $(VENV)/installed
@@ -38,7 +43,9 @@ $(VENV)/installed: pyproject.toml
 	$(BIN)/pip install -q -e ".[dev]"
 	touch $@
 
-build/extras/installed: pyproject.toml
+# It sees the packages of the main environment, so pip adds only the extras.
+build/extras/installed: $(VENV)/installed
 	$(PYTHON) -m venv build/extras
-	build/extras/bin/pip install -q torch==2.13.0 pytest hypothesis -e ".[stanza,train]"
+	$(BIN)/python -c '$(PRINT_SITE)' > "$$(build/extras/bin/python -c '$(PRINT_SITE)')/main.pth"
+	build/extras/bin/pip install -q torch==2.13.0 -e ".[stanza,train]"
 	touch $@

@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import AbstractContextManager, nullcontext
 from typing import Any
 
@@ -58,9 +58,7 @@ class SpacyParser:
         self.language = str(self._nlp.lang)
         self._is_clearnlp = "pobj" in self._nlp.pipe_labels["parser"]
         self._vocabulary_limit = len(self._nlp.vocab) + _REMEMBERED_WORDS
-        self._label: Callable[[int], str] = functools.cache(
-            lambda key: self._nlp.vocab.strings[key]
-        )
+        self._label = functools.cache(self._string)
 
     def split(self, text: str) -> list[Span]:
         plain = normalise(text)
@@ -101,6 +99,9 @@ class SpacyParser:
             docs = (self._as_one_sentence(each.text) for each in plain)
             parsed = self._nlp.pipe(docs, batch_size=_BATCH, disable=[] if entities else ["ner"])
             return [self._sentence(*each) for each in zip(texts, plain, parsed, strict=True)]
+
+    def _string(self, key: int) -> str:
+        return self._nlp.vocab.strings[key]
 
     def _bounded_vocabulary(self) -> AbstractContextManager[object]:
         """spaCy remembers each new word, which is quick but grows forever; a zone forgets them."""
