@@ -14,23 +14,19 @@ def train_neural(
     output: Annotated[
         Path, typer.Option("-o", "--output", metavar="DIR", help="For the models and the stages.")
     ],
-    text: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Unlabelled sentences of other kinds, one a line."),
-    ] = None,
 ) -> None:
     """Rebuild the shipped headline and gentle models. Run it again to resume."""
     from sentprune.datasets.pair_files import read_pairs
     from sentprune.errors import import_extra
-    from sentprune.storage.files import read_text
+    from sentprune.storage.files import check_writable
 
+    check_writable(output / "headline.model")
     pairs = [pair for path in news for pair in read_pairs(path)]
-    other = [line for line in read_text(text).splitlines() if line.strip()] if text else []
     for module in ("torch", "transformers", "onnx"):
         import_extra(module, "train")
-    from sentprune.compressors.neural.recipe import Recipe
+    from sentprune.compressors.neural.recipe import build_shipped
 
-    Recipe(pairs, other, output).build_all()
+    build_shipped(pairs, output)
 
 
 def register(app: typer.Typer) -> None:

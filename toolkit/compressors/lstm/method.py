@@ -23,6 +23,8 @@ Floats = NDArray[np.floating[Any]]
 
 
 class Lstm(Method):
+    reads_trees = False
+
     def __init__(
         self, vocabulary: Sequence[str], weights: Mapping[str, Floats], threshold: float = 0.0
     ) -> None:

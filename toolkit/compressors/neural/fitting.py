@@ -23,6 +23,7 @@ DEVICE = torch.device("cuda" if torch.cuda.is_available() else "cpu")
 CHECKPOINT_SECONDS = 120.0
 UNLABELLED = -1.0
 _WARM_UP = 0.06
+_MAX_GRADIENT = 30.0
 _BATCHES_SORTED_TOGETHER = 20
 
 Row = tuple[NDArray[np.int32], NDArray[np.float32]]
@@ -56,17 +57,17 @@ def fit(network: Any, rows: Sequence[Row], schedule: Schedule) -> None:
         torch.manual_seed(schedule.seed << 32 | step)
         ramp = min(step / (_WARM_UP * steps), (steps - step + 1) / ((1 - _WARM_UP) * steps), 1)
         optimiser.param_groups[0]["lr"] = schedule.learning_rate * ramp
-        ids, mask = pad_ids([ids for ids, _ in batch])
-        targets = pad([targets for _, targets in batch], UNLABELLED)
-        with mixed_precision():
-            logits = network(ids, mask, targets)
+        ids = _pad([ids for ids, _ in batch], -1).long()
+        targets = _pad([targets for _, targets in batch], UNLABELLED)
+        with torch.autocast(DEVICE.type, torch.bfloat16, enabled=DEVICE.type == "cuda"):
+            logits = network(ids.clamp(min=0), ids >= 0, targets)
         labelled = targets != UNLABELLED
         losses = torch.nn.functional.binary_cross_entropy_with_logits(
             logits.float(), targets, reduction="none"
         )
         # Over the rows, not the pieces: a batch of short sentences must not weigh more a piece.
         ((losses * labelled).sum() / schedule.batch_size).backward()
-        torch.nn.utils.clip_grad_norm_(weights, 30.0)
+        torch.nn.utils.clip_grad_norm_(weights, _MAX_GRADIENT)
         optimiser.step()
         optimiser.zero_grad()
         if time.monotonic() - saved >= CHECKPOINT_SECONDS:
@@ -76,21 +77,11 @@ def fit(network: Any, rows: Sequence[Row], schedule: Schedule) -> None:
     network.eval()
 
 
-def mixed_precision() -> Any:
-    return torch.autocast(DEVICE.type, torch.bfloat16, enabled=DEVICE.type == "cuda")
-
-
-def pad(rows: Sequence[NDArray[Any]], filler: float) -> Any:
+def _pad(rows: Sequence[NDArray[Any]], filler: float) -> Any:
     table = np.full((len(rows), max(map(len, rows))), filler, rows[0].dtype)
     for line, row in zip(table, rows, strict=True):
         line[: len(row)] = row
     return torch.from_numpy(table).to(DEVICE, non_blocking=True)
-
-
-def pad_ids(rows: Sequence[NDArray[np.int32]]) -> tuple[Any, Any]:
-    """The ids as one tensor, and the mask of those that are not padding."""
-    ids = pad(rows, -1).long()
-    return ids.clamp(min=0), ids >= 0
 
 
 def _batches(rows: Sequence[Row], schedule: Schedule) -> Iterator[list[Row]]:

@@ -29,7 +29,7 @@ def label_pairs(pairs: Sequence[Pair]) -> list[Labelled]:
         rows = [kept for kept in aligned if kept is not None]
         source = normalise(pair.text)
         if rows and source.text:
-            keep = np.mean(rows, axis=0, dtype=np.float32)
+            keep = np.array(rows, np.float32).mean(axis=0)
             labelled.append(Labelled(source.text, keep[source.starts]))
     if not labelled:
         raise SentpruneError(

@@ -1,6 +1,7 @@
 """The `neural` method as it runs: an ONNX graph and a tokeniser, with no torch."""
 
 from collections.abc import Sequence
+from dataclasses import astuple
 from typing import Self
 
 import numpy as np
@@ -9,7 +10,12 @@ from numpy.typing import NDArray
 
 from sentprune.compressors.method import Choice, Method, Training
 from sentprune.compressors.neural.pieces import Splitter, word_scores
-from sentprune.compressors.neural.threshold import choose_tokens, reference_ratio, threshold_for
+from sentprune.compressors.neural.threshold import (
+    LengthCost,
+    choose_tokens,
+    reference_ratio,
+    threshold_for,
+)
 from sentprune.datasets.pairs import Pair
 from sentprune.errors import import_extra
 from sentprune.storage.model_file import ModelFile
@@ -23,9 +29,12 @@ _ONLY_FATAL = 4
 class Neural(Method):
     """Keeps each word that the encoder scores above a threshold."""
 
-    def __init__(self, graph: bytes, tokenizer: str, threshold: float = 0.0) -> None:
+    reads_trees = False
+
+    def __init__(self, graph: bytes, tokenizer: str) -> None:
         self.graph = graph
-        self.threshold = threshold
+        self.threshold = 0.0
+        self.length_cost = LengthCost()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # the cores are used by processes
         options.log_severity_level = _ONLY_FATAL
@@ -45,16 +54,16 @@ class Neural(Method):
         return word_scores(text, windows, outputs)
 
     def choose(self, sentences: Sequence[Sentence]) -> list[Choice]:
-        def above_threshold(text: str) -> NDArray[np.float32]:
-            return self.score(text) - np.float32(self.threshold)
+        return [choose_tokens(sentence, self._margins) for sentence in sentences]
 
-        return [choose_tokens(sentence, above_threshold) for sentence in sentences]
+    def _margins(self, text: str) -> NDArray[np.float32]:
+        return self.score(text) - self.length_cost.of(text) - np.float32(self.threshold)
 
     def calibrate(self, dev: Sequence[Pair], ratio: float | None = None) -> None:
         """Set the threshold at which `dev` keeps `ratio`, by default as much as its references."""
         texts = [normalise(pair.text).text for pair in dev]
-        scores = [self.score(text) for text in texts]
-        self.threshold = threshold_for(texts, scores, ratio or reference_ratio(dev))
+        scores = [self._margins(text) for text in texts]
+        self.threshold += threshold_for(texts, scores, ratio or reference_ratio(dev))
 
     @classmethod
     def train(cls, training: Training) -> Self:
@@ -69,11 +78,14 @@ class Neural(Method):
 
     def to_file(self) -> ModelFile:
         members = {_GRAPH: self.graph, _TOKENIZER: self.splitter.definition.encode()}
-        return ModelFile("neural", self.parser, self.data, {"threshold": self.threshold}, members)
+        settings = {"threshold": self.threshold, "length_cost": astuple(self.length_cost)}
+        return ModelFile("neural", self.parser, self.data, settings, members)
 
     @classmethod
     def from_file(cls, file: ModelFile) -> Self:
-        threshold = float(file.settings["threshold"])
-        if not np.isfinite(threshold):
-            raise ValueError("the threshold is not a number")
-        return cls(file.members[_GRAPH], file.members[_TOKENIZER].decode(), threshold)
+        method = cls(file.members[_GRAPH], file.members[_TOKENIZER].decode())
+        method.threshold = float(file.settings["threshold"])
+        method.length_cost = LengthCost(*map(float, file.settings.get("length_cost", ())))
+        if not np.isfinite(method._margins("A trial.")).all():
+            raise ValueError("scores that are not numbers")
+        return method

@@ -13,7 +13,7 @@ WINDOW = 128
 _CONTEXT = 32
 _SURROGATE = re.compile("[\ud800-\udfff]")
 # What is scored as one: "six-year-old", "don't", "U.S", "1,500".
-_WORD = re.compile(r"\w+(?:(?:[-'.&]|(?<=\d)[,:/](?=\d))\w+)*|\S")
+WORD = re.compile(r"\w+(?:(?:[-'.&]|(?<=\d)[,:/](?=\d))\w+)*|\S")
 
 
 @dataclass(frozen=True)
@@ -71,7 +71,7 @@ def word_scores(
     values = np.concatenate(
         [output[1:-1][window.answers] for window, output in zip(windows, outputs, strict=True)]
     )
-    spans = [word.span() for word in _WORD.finditer(text)]
+    spans = [word.span() for word in WORD.finditer(text)]
     first, last = np.searchsorted(starts, np.reshape(spans, (-1, 2))).T
     # A word in which no piece starts, such as a control character, follows the piece before it.
     first = np.maximum(0, np.minimum(first, last - 1))

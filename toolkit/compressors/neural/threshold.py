@@ -1,18 +1,46 @@
 """From scores for characters to a choice of tokens, at a threshold that gives a wanted ratio."""
 
 from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from math import log
 from statistics import fmean
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sentprune.compressors.method import Choice
+from sentprune.compressors.neural.pieces import WORD
 from sentprune.datasets.pairs import Pair
 from sentprune.metrics.words import size
 from sentprune.syntax.normalise import normalise
 from sentprune.syntax.sentence import Sentence
 
 Scores = NDArray[np.float32]
+_FEW_WORDS, _USUAL_WORDS, _MANY_WORDS = 5, 25, 60
+_FEW_LETTERS, _USUAL_LETTERS, _MANY_LETTERS = 2, 4, 12
+
+
+@dataclass(frozen=True)
+class LengthCost:
+    """How far the threshold rises, in log-odds, with the log of a sentence's and a word's length.
+
+    Deleting a word harms a long sentence less than a short one, and deleting a long word saves
+    more space for the same risk.
+    """
+
+    sentence: float = 0.0
+    word: float = 0.0
+
+    def of(self, text: str) -> Scores:
+        """The rise for each character."""
+        words = list(WORD.finditer(text))
+        count = min(max(len(words), _FEW_WORDS), _MANY_WORDS)
+        costs = np.full(len(text), self.sentence * log(count / _USUAL_WORDS), np.float32)
+        for word in words:
+            if word[0][0].isalnum():
+                letters = min(max(len(word[0]), _FEW_LETTERS), _MANY_LETTERS)
+                costs[word.start() : word.end()] += self.word * log(letters / _USUAL_LETTERS)
+        return costs
 
 
 def choose_tokens(sentence: Sentence, score: Callable[[str], Scores]) -> Choice:
