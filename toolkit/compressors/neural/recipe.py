@@ -30,7 +30,8 @@ GENTLE_SEEDS = (1, 2, 3, 4)
 SPEECH_DISCOUNT = 0.8
 """Scales the broadcast targets, so that one threshold shortens speech as much as writing."""
 GENTLE_COST = LengthCost(sentence=0.8, word=0.5)
-GENTLE_RATIO = 0.71
+GENTLE_RATIO = 0.72
+"""Dev documents come out about 0.02 longer than training documents that were held out."""
 
 
 def build_shipped(news: Sequence[Pair], folder: Path) -> None:
