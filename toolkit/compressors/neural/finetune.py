@@ -1,5 +1,6 @@
 """Training on a user's pairs, from a neural model or from a pretrained encoder."""
 
+import math
 from pathlib import Path
 
 from sentprune.compressors.method import Training, model_path, shipped_models
@@ -12,8 +13,8 @@ from sentprune.errors import SentpruneError
 from sentprune.storage.model_file import ModelFile, reporting_damage
 
 DEFAULT_START = "gentle"
-_EPOCHS = 3
-_LEARNING_RATE = 1e-4
+_EPOCHS, _MOST_EPOCHS, _FEWEST_STEPS = 3, 12, 100
+_LEARNING_RATE = 2e-4
 _STEPS_AN_EPOCH = 100
 
 
@@ -24,7 +25,8 @@ def fine_tune(training: Training) -> tuple[bytes, str]:
     batch_size = min(max(len(labelled) // _STEPS_AN_EPOCH, 8), 64)
     # Frozen, the words that few pairs hold stay comparable with the rest, and steps are cheaper.
     tagger.encoder.embeddings.word_embeddings.requires_grad_(False)
-    epochs = training.epochs or _EPOCHS
+    enough = math.ceil(_FEWEST_STEPS / math.ceil(len(labelled) / batch_size))
+    epochs = training.epochs or min(max(enough, _EPOCHS), _MOST_EPOCHS)
     tagger.fit(labelled, Schedule(epochs, batch_size, _LEARNING_RATE, training.seed))
     return to_graph(tagger), tagger.splitter.definition
 
