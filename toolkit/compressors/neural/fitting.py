@@ -36,6 +36,8 @@ class Schedule:
     batch_size: int
     learning_rate: float
     seed: int = 1
+    last_step: int | None = None
+    """Stop here, though the learning rate is planned for all epochs."""
 
 
 def fit(network: Any, rows: Sequence[Row], schedule: Schedule) -> None:
@@ -52,7 +54,7 @@ def fit(network: Any, rows: Sequence[Row], schedule: Schedule) -> None:
     if done:
         warn(f"Resuming an interrupted training at step {done} of {steps}.")
     saved = time.monotonic()
-    remaining = itertools.islice(enumerate(_batches(rows, schedule), 1), done, None)
+    remaining = itertools.islice(enumerate(_batches(rows, schedule), 1), done, schedule.last_step)
     for step, batch in track(remaining, "Training", "steps", steps - done):
         torch.manual_seed(schedule.seed << 32 | step)
         ramp = min(step / (_WARM_UP * steps), (steps - step + 1) / ((1 - _WARM_UP) * steps), 1)

@@ -1,4 +1,4 @@
-"""How the shipped models are made. Every value was chosen on dev data."""
+"""How the shipped models are made. The passes over news are as long as CPU time allowed."""
 
 import copy
 from collections.abc import Sequence
@@ -20,7 +20,7 @@ from sentprune.storage.files import replace_bytes
 
 ENCODER = "sentence-transformers/all-MiniLM-L6-v2"
 FIRST_PASS = slice(0, 42_000), Schedule(epochs=1, batch_size=32, learning_rate=2e-4, seed=1)
-SECOND_PASS = slice(42_000, 122_000), Schedule(1, 32, 1.6e-4, seed=2)
+SECOND_PASS = slice(42_000, 122_000), Schedule(1, 32, 1.6e-4, seed=2, last_step=2093)
 LONGEST_NEWS = 260
 HEADLINE_RATIO = 0.395
 
