@@ -31,4 +31,4 @@ def rel_end(candidate: Candidate) -> float:
 @feature(group="general", kind="numeric")
 def chars(candidate: Candidate) -> int:
     """Number of characters, without spaces."""
-    return sum([len(token.text) for token in candidate])
+    return sum([len(token.text) for token in candidate.tokens])

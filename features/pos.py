@@ -29,7 +29,7 @@ def pos_last(candidate: Candidate) -> str:
 
 
 def _percentage(candidate: Candidate, *tags: str) -> float:
-    return 100 * sum(map(candidate.tags.count, tags)) / len(candidate.tokens)
+    return 100 * sum(map(candidate.tags.count, tags)) / len(candidate.tags)
 
 
 @feature(group="pos", kind="numeric", name="%nouns")

@@ -63,7 +63,7 @@ def phrase_type(candidate: Candidate) -> str:
 @feature(group="syntax", kind="boolean")
 def punct_in(candidate: Candidate) -> bool:
     """Whether the candidate contains punctuation."""
-    return any(token.is_punct for token in candidate)
+    return any(token.is_punct for token in candidate.tokens)
 
 
 @feature(group="syntax", kind="boolean")

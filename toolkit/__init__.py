@@ -1,6 +1,6 @@
 """Shorten sentences by deleting words.
 
-The public API is this module's four names, `sentprune.features` and `sentprune.classifiers`.
+docs/compressing.md lists the public API.
 """
 
 from typing import TYPE_CHECKING, Any

@@ -11,7 +11,7 @@ from sentprune.errors import SentpruneError, unknown_name
 _BUDGET, _INPUT = "Budget (give at most one)", "Input"
 _MODEL_HELP = (
     "A model file, or: [b]subtree[/b], a general default whose every cut is a classified phrase; "
-    "[b]gentle[/b], the best for prose, captions and prompts (keeps about 70%); "
+    "[b]gentle[/b], the best for prose, captions and prompts (keeps about 3/4); "
     "[b]headline[/b], the best for the gist of a news sentence (about 40%); "
     "paper, mln, mln-no-srl and mcdonald, the papers' systems."
 )

@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 from sentprune.compressors.passage import Compression, Passage
 
 Work = Callable[[Sequence[Passage]], list[Compression]]
-WINDOW_CHARS = 12_000
+WINDOW_CHARS = 20_000
 """Text is compressed, and a ratio is met, in windows of this much text or up to twice as much."""
 _MAX_PASSAGES = 2000
 _WINDOWS_WORTH_A_POOL = 3

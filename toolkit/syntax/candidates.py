@@ -1,18 +1,17 @@
 """Removal candidates: the subtrees of a sentence, their complements and single words."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from functools import cached_property
+from dataclasses import dataclass, field
 from typing import Literal
 
 from sentprune.syntax.sentence import Sentence, Token
 
 Kind = Literal["word", "subtree", "complement"]
 _FILTERED_TAGS = ("DET", "ADP", "PRON", "PUNCT")
-_BRACKETS = {"(": ")", "[": "]", "{": "}"}
+_OPENERS = {")": "(", "]": "[", "}": "{"}
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(eq=False, slots=True)
 class Candidate:
     """Words that might be deleted together. Iterating gives their tokens, in order."""
 
@@ -23,6 +22,19 @@ class Candidate:
     """The top of the subtree; for a complement, the root of the sentence."""
     excluded: Token | None = None
     """For a complement, the top of the subtree that it leaves."""
+    # Derived once, since most features read them.
+    pivot: Token = field(init=False)
+    """The top of the subtree that this candidate is, or is the complement of."""
+    indices: tuple[int, ...] = field(init=False)
+    tags: list[str] = field(init=False)
+    """The universal tag of each token."""
+    relations: set[str] = field(init=False)
+
+    def __post_init__(self) -> None:
+        self.pivot = self.excluded or self.head
+        self.indices = tuple([token.index for token in self.tokens])
+        self.tags = [token.upos for token in self.tokens]
+        self.relations = {token.relation for token in self.tokens}
 
     def __iter__(self) -> Iterator[Token]:
         return iter(self.tokens)
@@ -32,24 +44,6 @@ class Candidate:
 
     def __getitem__(self, position: int) -> Token:
         return self.tokens[position]
-
-    @cached_property
-    def indices(self) -> tuple[int, ...]:
-        return tuple([token.index for token in self.tokens])
-
-    @cached_property
-    def tags(self) -> list[str]:
-        """The universal tag of each token."""
-        return [token.upos for token in self.tokens]
-
-    @cached_property
-    def relations(self) -> set[str]:
-        return {token.relation for token in self.tokens}
-
-    @property
-    def pivot(self) -> Token:
-        """The top of the subtree that this candidate is, or is the complement of."""
-        return self.excluded or self.head
 
     @property
     def parent(self) -> Token | None:
@@ -83,7 +77,7 @@ def candidates(sentence: Sentence) -> list[Candidate]:
     word_count = sum(not token.is_punct for token in sentence)
 
     def offer(members: Sequence[Token], kind: Kind, head: Token, excluded: Token | None) -> None:
-        words = tuple(token.index for token in members if not token.is_punct)
+        words = tuple([token.index for token in members if not token.is_punct])
         if 0 < len(words) < word_count and words not in found:
             tokens = _without_outer_punctuation(members)
             if not _splits_a_token(sentence, tokens):
@@ -114,13 +108,16 @@ def _passes_filter(word: Token) -> bool:
 
 def _without_outer_punctuation(members: Sequence[Token]) -> tuple[Token, ...]:
     """Parsers disagree on who owns the commas around a phrase, so no candidate does."""
-    words = [position for position, token in enumerate(members) if not token.is_punct]
-    first, end = words[0], words[-1] + 1
-    inner = [token.text for token in members[first:end]]
-    for opening, closing in _BRACKETS.items():
-        is_open = inner.count(opening) > inner.count(closing)
-        if is_open and end < len(members) and members[end].text == closing:
-            end += 1
+    first, end = 0, len(members)
+    while members[first].is_punct:
+        first += 1
+    while members[end - 1].is_punct:
+        end -= 1
+    while end < len(members) and members[end].text in _OPENERS:
+        inner = [token.text for token in members[first:end]]
+        if inner.count(_OPENERS[members[end].text]) <= inner.count(members[end].text):
+            break
+        end += 1
     return tuple(members[first:end])
 
 

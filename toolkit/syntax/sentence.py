@@ -117,5 +117,9 @@ class Sentence:
 
     def dependents(self, index: int, *relations: str) -> list[Token]:
         """The children of a token, only those with one of `relations` if any are given."""
-        found = (self.tokens[child] for child in self.children[index])
-        return [token for token in found if not relations or token.relation in relations]
+        found = self._dependents[index]
+        return [t for t in found if t.relation in relations] if relations and found else [*found]
+
+    @cached_property
+    def _dependents(self) -> list[list[Token]]:
+        return [[self.tokens[child] for child in children] for children in self.children]
