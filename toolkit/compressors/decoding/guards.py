@@ -60,8 +60,12 @@ def _doubts(sentence: Sentence, lexicon: Lexicon) -> Iterator[Need]:
         is_modal = any(t.xpos == "MD" and t.lemma not in ("will", "can") for t in dependents)
         if token in lexicon.doubting_words or is_modal:
             yield from ((t.index, token.index) for t in dependents if t.relation in _CLAUSES)
-        if token in lexicon.doubting_words and token.relation == "parataxis":
-            yield token.head, token.index
+        if token in lexicon.doubting_words:
+            if token.relation == "parataxis":
+                yield token.head, token.index
+            # The clause may hang on a noun: "the claim that", "rejected reports that".
+            for noun in (token, *sentence.dependents(token.index, "obj")):
+                yield from ((t.index, token.index) for t in sentence.dependents(noun.index, "acl"))
 
 
 def _conditions(sentence: Sentence, lexicon: Lexicon) -> Iterator[Need]:
