@@ -21,7 +21,7 @@ def keep_regions_filled(draft: Draft, decoder: Decoder) -> None:
     """A region that holds either end of a sentence may hold another; each part keeps a word."""
     spans = draft.locate((region.start, region.end) for region in _overlapping(draft))
     if len(spans) > 1:
-        keep_a_word_in_each(decoder, [Region(*span) for span in spans])
+        keep_a_word_in_each(decoder, spans)
 
 
 def fit_to_regions(drafts: Sequence[Draft], decoders: dict[int, Decoder]) -> dict[int, Cut]:
@@ -32,6 +32,7 @@ def fit_to_regions(drafts: Sequence[Draft], decoders: dict[int, Decoder]) -> dic
     """
     current = [Cut(draft.text, draft.origins) for draft in drafts]
     original, cuts = list(current), {}
+    fitted: dict[int, list[Region]] = {}
     for by_share in (True, False):
         for index, decoder in decoders.items():
             draft = drafts[index]
@@ -45,6 +46,9 @@ def fit_to_regions(drafts: Sequence[Draft], decoders: dict[int, Decoder]) -> dic
                     own = region_length(original[index], region)
                     room = (region.max_chars - 1) * own // (own + others)
                 local += (Region(*s, room) for s in draft.locate([(region.start, region.end)]))
+            if fitted.get(index) == local:  # it shares no region, so its limits are the same
+                continue
+            fitted[index] = local
             cut = cuts[index] = fit_regions(decoder, local)
             current[index] = Cut(cut.text, [draft.origins[origin] for origin in cut.origins])
     return cuts

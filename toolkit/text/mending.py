@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from sentprune.syntax.sentence import NO_HEAD, Sentence, Span
 from sentprune.text.lexicon import load_lexicon
-from sentprune.text.punctuation import Punctuation
+from sentprune.text.punctuation import DASHES, Punctuation
 from sentprune.text.words import Words
 
 _SPACE = re.compile(r"\s+")
@@ -141,7 +141,7 @@ class Mender:
                 return ()
             return range(sentence[right - 1].end, sentence[right].start)
         if left in separators and not after_left and words.of_token[left + 1] is not None:
-            return () if sentence[left].text in ("--", "—", "–") else [-sentence[left].end]
+            return () if sentence[left].text in DASHES else [-sentence[left].end]
         spaces = list(_SPACE.finditer(sentence.text, sentence[left].end, sentence[right].start))
         # Keeping a line break stops wrapped lines from growing longer than they were.
         line_break = next((space for space in spaces if "\n" in space.group()), None)

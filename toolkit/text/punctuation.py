@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from sentprune.syntax.sentence import NO_HEAD, Token
 from sentprune.text.words import Words
 
+DASHES = ("--", "—", "–")
 _CLOSERS = {"(": ")", "[": "]", "{": "}", "«": "»", '"': '"', "'": "'", "¿": "?", "¡": "!"}
 _SEPARATOR_STRENGTH = {",": 1, "-": 2, "--": 2, "–": 2, "—": 2, ":": 3, ";": 4}
 _SEPARATOR_STRENGTH |= dict.fromkeys(".!?", 5)  # within a line of several sentences

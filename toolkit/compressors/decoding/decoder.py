@@ -81,8 +81,10 @@ class Decoder:
         Where a method that reads no tree is surely at odds with it, the parser is the likelier to
         be wrong. The choice must still keep the meaning and read as a clause.
         """
+        if self._follows_tree:
+            return False
         regret = sum(abs(self.values[word]) for word in set(own).symmetric_difference(decoded))
-        if self._follows_tree or regret < _REGRET_OF_A_MISPARSE:
+        if regret < _REGRET_OF_A_MISPARSE:
             return False
         kept, words = set(own), self.words
         for word, needed in self._guarded_pairs:

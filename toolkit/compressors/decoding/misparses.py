@@ -7,11 +7,11 @@ from sentprune.compressors.decoding.constraints import Need
 from sentprune.compressors.decoding.requirements import OBJECTS, SUBJECTS, is_finite
 from sentprune.syntax.sentence import NO_HEAD, Sentence, Token
 from sentprune.text.lexicon import load_lexicon
+from sentprune.text.punctuation import DASHES
 from sentprune.text.words import Words
 
 _FORWARD_TAGS = ("DET", "ADP", "SCONJ", "CCONJ")
 _LEANING = ("det", "case", "aux", "cop", "fixed")
-_DASHES = ("--", "—", "–")
 
 
 def safety_nets(sentence: Sentence) -> Iterator[Need]:
@@ -138,7 +138,7 @@ def _asides(sentence: Sentence) -> Iterator[Need]:
     """Between brackets or two dashes, pieces that the parser left apart stand or fall together."""
     opened: int | None = None
     for token in sentence:
-        if opened is None and (token.text == "(" or token.text in _DASHES):
+        if opened is None and (token.text == "(" or token.text in DASHES):
             opened = token.index
         elif opened is not None and (token.text == ")" or token.text == sentence[opened].text):
             inside = sentence.tokens[opened + 1 : token.index]

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from sentprune.compressors.decoding.decoder import Decoder
 from sentprune.compressors.passage import Region
+from sentprune.syntax.sentence import Span
 from sentprune.text.mending import Cut
 
 _CLINGING_MARKS = re.compile(r"(?<=\S)[^\w\s]+")
@@ -24,9 +25,9 @@ def _position(cut: Cut, edge: int) -> int:
     return marks.end() if marks else position
 
 
-def keep_a_word_in_each(decoder: Decoder, regions: Sequence[Region]) -> None:
-    for region in regions:
-        if inside := decoder.words.touching([(region.start, region.end)]):
+def keep_a_word_in_each(decoder: Decoder, spans: Sequence[Span]) -> None:
+    for span in spans:
+        if inside := decoder.words.touching([span]):
             # The shallowest word drags the fewest others in with it.
             depths, words = decoder.words.sentence.depths, decoder.words
             chosen = inside.intersection(decoder.best()) or inside
