@@ -136,3 +136,22 @@ def test_faulty_conllu_is_named(tmp_path, old, new, cause):
     (tmp_path / "bad.conllu").write_text(GERMAN.replace(old, new))
     with pytest.raises(SentpruneError, match=cause):
         list(read_conllu(tmp_path / "bad.conllu"))
+
+
+def test_indexed_rules_annotate_as_spacy_does():
+    import spacy
+
+    from sentprune.datasets.corpora import load_pairs
+    from sentprune.syntax.spacy_models import locate
+    from sentprune.syntax.spacy_rules import index_rules
+
+    nlp = spacy.load(locate("en_core_web_sm"), exclude=["ner"])
+    texts = [pair.text for pair in load_pairs("sample", "all")]
+    texts += ["There's no way y'all are gonna go,  so let's not.", "It ain't hers.", "Hi", ""]
+
+    def annotations():
+        return [doc.to_array(["TAG", "POS", "MORPH", "LEMMA"]).tolist() for doc in nlp.pipe(texts)]
+
+    expected = annotations()
+    index_rules(nlp)
+    assert annotations() == expected

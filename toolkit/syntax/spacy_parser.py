@@ -16,6 +16,7 @@ from sentprune.syntax import english_ud
 from sentprune.syntax.normalise import Normalised, normalise
 from sentprune.syntax.sentence import NO_HEAD, Sentence, Span, Token
 from sentprune.syntax.spacy_models import locate
+from sentprune.syntax.spacy_rules import index_rules
 from sentprune.syntax.tree import one_tree
 
 _BATCH = 64
@@ -59,16 +60,7 @@ class SpacyParser:
         self._is_clearnlp = "pobj" in self._nlp.pipe_labels["parser"]
         self._vocabulary_limit = len(self._nlp.vocab) + _REMEMBERED_WORDS
         self._label = functools.cache(self._string)
-        self._index_lemmas()
-
-    def _index_lemmas(self) -> None:
-        """The rule lemmatiser looks each new word up in a list of all known ones: make it a set."""
-        for _, component in self._nlp.pipeline:
-            lookups = getattr(component, "lookups", None)
-            if lookups is not None and lookups.has_table("lemma_index"):
-                index = lookups.get_table("lemma_index")
-                for key, lemmas in list(index.items()):
-                    index[key] = frozenset(lemmas)
+        index_rules(self._nlp)
 
     def split(self, text: str) -> list[Span]:
         plain = normalise(text)
