@@ -12,8 +12,10 @@ from sentprune.compressors.draft import Draft, assemble
 from sentprune.compressors.method import Method
 from sentprune.compressors.passage import Compression, Passage, Settings
 from sentprune.metrics.words import size
+from sentprune.syntax.lines import parse_lines
 from sentprune.syntax.parser import MAX_SENTENCE_CHARS, MAX_SENTENCE_TOKENS, Parser
 from sentprune.syntax.sentence import Sentence, Span
+from sentprune.text.lexicon import load_lexicon
 from sentprune.text.mending import Cut
 from sentprune.text.protected import disguise, protected_spans
 from sentprune.text.words import Words
@@ -25,6 +27,7 @@ MAX_POOL_SENTENCES = 400
 class Runs:
     def __init__(self, method: Method, parser: Parser, settings: Settings) -> None:
         self._method, self._parser, self._settings = method, parser, settings
+        self._lexicon = load_lexicon(parser.language)
         self._ceiling = settings.max_words or settings.max_chars
         self._measure: Measure = settings.length or (
             size if settings.ratio else _count_words if settings.max_words else len
@@ -91,9 +94,9 @@ class Runs:
             id(draft): draft.passage.tree for draft in drafts if draft.passage.tree and run == 1
         }
         unparsed = [d for d in drafts if id(d) not in trees and len(d.text) <= MAX_SENTENCE_CHARS]
-        found = self._parser.parse(
-            [disguise(d.text) for d in unparsed], self._method.needs_entities
-        )
+        starts = {id(draft): self._lexicon.dateline_end(draft.text) for draft in unparsed}
+        texts = [disguise(draft.text) for draft in unparsed]
+        found = parse_lines(self._parser, texts, [*starts.values()], self._method.needs_entities)
         for draft, tree in zip(unparsed, found, strict=True):
             trees[id(draft)] = replace(tree, text=draft.text)
         parsed = []
@@ -103,9 +106,11 @@ class Runs:
                     f"a sentence of over {MAX_SENTENCE_CHARS} characters or {MAX_SENTENCE_TOKENS} "
                     "tokens was left as it is; split it to have it compressed"
                 )
-            elif len(words := Words(tree, draft.locate(draft.passage.atoms))) > 1:
-                parsed.append((draft, words))
-                continue
+            else:
+                atoms = [*draft.locate(draft.passage.atoms), (0, starts.get(id(draft), 0))]
+                if len(words := Words(tree, atoms)) > 1:
+                    parsed.append((draft, words))
+                    continue
             draft.is_settled = True
         return parsed
 

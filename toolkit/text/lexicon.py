@@ -28,6 +28,9 @@ class WordList:
     def __bool__(self) -> bool:
         return bool(self._by_first_word)
 
+    def starts_with(self, word: str) -> bool:
+        return word.lower() in self._by_first_word
+
     def has_phrase(self, *words: str) -> bool:
         phrase = tuple(word.lower() for word in words)
         return phrase in self._by_first_word.get(phrase[0], ())
@@ -92,8 +95,25 @@ class Lexicon:
     binding_prepositions: WordList = field(default_factory=WordList)
     """Prepositions that usually mark an argument, not a circumstance."""
     pairing_words: WordList = field(default_factory=WordList)
-    """Prepositions that need both halves of a coordination."""
+    """Words that need both halves of a coordination."""
+    incomplete_passives: WordList = field(default_factory=WordList)
+    """Verbs whose passive cannot end a clause: "was based"."""
+    particles: WordList = field(default_factory=WordList)
+    likening_words: WordList = field(default_factory=WordList)
+    """Prepositions whose noun is a predicate: "seen as a friend"."""
+    prefixes: WordList = field(default_factory=WordList)
+    times: WordList = field(default_factory=WordList)
+    """Nouns that say when, even with no preposition."""
+    set_phrases: WordList = field(default_factory=WordList)
+    correlatives: WordList = field(default_factory=WordList)
+    """Two words that work together at a distance. "more" stands for any comparative."""
     article: Article | None = None
+    dateline: re.Pattern[str] | None = None
+
+    def dateline_end(self, text: str) -> int:
+        """Where the text begins, after any place and date of a news report."""
+        found = self.dateline and self.dateline.match(text)
+        return found.end() if found else 0
 
 
 def has_lexicon(language: str) -> bool:
@@ -108,4 +128,6 @@ def load_lexicon(language: str) -> Lexicon:
     content = tomllib.loads((_FOLDER / f"{language}.toml").read_text("utf-8"))
     rule = content.pop("article", None)
     article = rule and Article(tuple(rule["forms"]), re.compile(rule["second_before"]))
-    return Lexicon(**{name: WordList(words) for name, words in content.items()}, article=article)
+    dateline = content.pop("dateline", None)
+    lists = {name: WordList(words) for name, words in content.items()}
+    return Lexicon(**lists, article=article, dateline=dateline and re.compile(dateline))

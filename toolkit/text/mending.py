@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -69,7 +69,8 @@ class Mender:
         characters = [text[origin] if origin >= 0 else " " for origin in origins]
         origins = [origin if origin >= 0 else -origin for origin in origins]
         self._agree_articles(kept, characters, origins)
-        self._capitalise(kept[0], characters, origins)
+        for word, original in self._new_openings(kept, tokens):
+            self._capitalise(word, original, characters, origins)
         spread = [o for o, piece in zip(origins, characters, strict=True) for _ in piece]
         return Cut("".join(characters), spread)
 
@@ -168,12 +169,29 @@ class Mender:
             if form != spelling.lower():
                 characters[position : position + len(spelling)] = pieces
 
-    def _capitalise(self, first: int, characters: list[str], origins: list[int]) -> None:
+    def _new_openings(
+        self, kept: Sequence[int], tokens: Sequence[int]
+    ) -> Iterator[tuple[int, int]]:
+        """Each word that opens a sentence in another's place, with that other."""
+        words, sentence = self._words, self._sentence
+        if kept[0]:
+            yield kept[0], 0
+        for previous, word in itertools.pairwise(kept):
+            if word > previous + 1:
+                gap = range(words[previous].tokens.stop, words[word].tokens.start)
+                marks = [i for i in tokens if i in gap and sentence[i].text in ".!?"]
+                later = range(previous + 1, word)
+                for mark in marks[-1:]:
+                    yield from [(word, w) for w in later if words[w].tokens.start > mark][:1]
+
+    def _capitalise(
+        self, first: int, original: int, characters: list[str], origins: list[int]
+    ) -> None:
         words = self._words
-        spelling, source_start = words.text(first), words.text(0)[0]
+        spelling, source_start = words.text(first), words.text(original)[0]
         # Changing the case of "iPhone" or of an identifier would change the name.
         is_plain = _PLAIN_WORD.fullmatch(spelling) and not spelling[1:2].isupper()
         starts_sentence = source_start.isupper() or source_start.isdigit()
-        if first and starts_sentence and is_plain and not words[first].is_protected:
+        if starts_sentence and is_plain and not words[first].is_protected:
             position = origins.index(words[first].start)
             characters[position] = characters[position].capitalize()

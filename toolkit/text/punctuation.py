@@ -70,7 +70,8 @@ class Punctuation:
         by_gap: dict[int, int] = {}
         for index, jobs in self.separators.items():
             gap = bisect_left(tokens, index)
-            if 0 < gap < len(tokens) and self._separator_stays(index, jobs, present):
+            is_inside = 0 < gap < len(tokens) and not self._frames_nothing(index, tokens)
+            if is_inside and self._separator_stays(index, jobs, present):
                 by_gap[gap] = max(by_gap.get(gap, index), index, key=self._strength)
         for index in pinned:
             if index in self.separators:
@@ -90,6 +91,12 @@ class Punctuation:
             if len(left) == 1 < sum(index in between for index in self.separators) and not is_list:
                 separators.remove(left[0])
         return separators
+
+    def _frames_nothing(self, index: int, tokens: Sequence[int]) -> bool:
+        """Whether this is one of two dashes with no kept word between them."""
+        text = self._sentence[index].text
+        alike = [i for i in self.separators if text in DASHES and self._sentence[i].text == text]
+        return len(alike) == 2 and bisect_left(tokens, alike[0]) == bisect_left(tokens, alike[1])
 
     def _strength(self, index: int) -> int:
         return _SEPARATOR_STRENGTH[self._sentence[index].text]
@@ -168,7 +175,7 @@ class Punctuation:
                 jobs.append(_Job([joint], self._phrase(inserted[-1])))
             elif not asides or starting.relation in _SET_OFF:
                 jobs.append(self._opening_job(joint, starting))
-        elif ending and ending.relation in ("amod", "compound") and starting:
+        elif ending and ending.relation in ("amod", "compound", "nummod") and starting:
             jobs.append(_Job(self._phrase(ending.index), self._phrase(starting.index)))
         elif ending and ending.relation not in ("nsubj", "csubj", "aux", "cop", "mark", "cc"):
             if ending.index not in asides:

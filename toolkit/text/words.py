@@ -1,7 +1,7 @@
 """Grouping a parser's tokens into words that are never cut, and the free marks between them."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 
 from sentprune.syntax.sentence import Sentence, Span, Token
@@ -27,7 +27,8 @@ class Words(Sequence[Word]):
     def __init__(self, sentence: Sentence, atoms: Iterable[Span] = ()) -> None:
         self.sentence = sentence
         tokens, depths = sentence.tokens, sentence.depths
-        joined, protected = _joins(sentence, [*atoms, *protected_spans(sentence.text)])
+        quotes = _single_quotes(sentence)
+        joined, protected = _joins(sentence, [*atoms, *protected_spans(sentence.text)], quotes)
         self._words: list[Word] = []
         self.of_token: list[int | None] = [None] * len(tokens)
         """The word that each token is part of; None for a free punctuation mark."""
@@ -36,7 +37,9 @@ class Words(Sequence[Word]):
             if joined[last]:
                 continue
             members = range(first, last + 1)
-            lexical = [index for index in members if not tokens[index].is_punct]
+            lexical = [
+                index for index in members if not tokens[index].is_punct and index not in quotes
+            ]
             if lexical or protected[first] or protected[last]:
                 head = tokens[min(lexical or members, key=depths.__getitem__)]
                 self.of_token[first : last + 1] = [len(self._words)] * len(members)
@@ -64,15 +67,19 @@ class Words(Sequence[Word]):
         }
 
 
-def _joins(sentence: Sentence, atoms: Sequence[Span]) -> tuple[list[bool], list[bool]]:
+def _joins(
+    sentence: Sentence, atoms: Sequence[Span], quotes: Collection[int]
+) -> tuple[list[bool], list[bool]]:
     """For each token, whether it is joined to the next, and whether it lies in an atom."""
     tokens = sentence.tokens
     joined, protected = [False] * len(tokens), [False] * len(tokens)
-    previous: Token | None = (
-        None  # the last token that is not a mark, within this run of non-spaces
-    )
+    # The last token that is not a mark, within this run of non-spaces.
+    previous: Token | None = None
     for token in tokens:
         index = token.index
+        if index in quotes:
+            previous = None
+            continue
         touches = index > 0 and token.start <= tokens[index - 1].end
         if not touches:
             previous = None
@@ -92,6 +99,21 @@ def _joins(sentence: Sentence, atoms: Sequence[Span]) -> tuple[list[bool], list[
             protected[index] = True
             joined[index] |= index != inside[-1]
     return joined, protected
+
+
+def _single_quotes(sentence: Sentence) -> set[int]:
+    """The apostrophes that open and close a quotation, which taggers take for possessives."""
+    quotes: set[int] = set()
+    opened: int | None = None
+    for token in (token for token in sentence if token.text == "'"):
+        touches_left = sentence.text[token.start - 1 : token.start].strip(' (["')
+        touches_right = sentence.text[token.end : token.end + 1].isalnum()
+        if touches_right and not touches_left:
+            opened = token.index
+        elif opened is not None and touches_left and not touches_right:
+            quotes |= {opened, token.index}
+            opened = None
+    return quotes
 
 
 def _is_clitic(token: Token) -> bool:
