@@ -1,4 +1,5 @@
 import itertools
+import math
 import random
 
 import numpy as np
@@ -6,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sentprune.compressors.decoding.branching import best_with_needs
 from sentprune.compressors.decoding.budgets import Fitter, share
 from sentprune.compressors.decoding.constraints import MAX_PROMOTIONS, Constraints, Heir
 from sentprune.compressors.decoding.decoder import Decoder
@@ -88,6 +90,26 @@ def test_the_lattice_equals_brute_force(seed):
         assert list(map(list, ranked)) == [s for s in allowed if sum(costs[w] for w in s) <= limit]
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_branching_on_needs_equals_brute_force(seed):
+    draw = random.Random(seed)
+    for _ in range(100):
+        constraints = random_constraints(draw)
+        count = len(constraints.heads)
+        values = [draw.uniform(-1, 1) for _ in range(count)]
+        pairs = [(draw.randrange(count), draw.randrange(count)) for _ in range(5)]
+        fines = {pair: draw.choice([0.3, 1.0, math.inf]) for pair in pairs}
+
+        def worth(kept, values=values, fines=fines):
+            broken = [fine for (a, b), fine in fines.items() if a in kept and b not in kept]
+            return sum(values[word] for word in kept) - sum(broken)
+
+        expected = max(worth(s) for s in subsets(count) if is_allowed(constraints, s))
+        found = best_with_needs(Lattice(constraints).best, values, fines)
+        assert is_allowed(constraints, found)
+        assert worth(found) == pytest.approx(expected)
+
+
 @given(st.randoms(use_true_random=False))
 def test_a_bound_word_never_stays_without_the_other(draw):
     constraints = random_constraints(draw)
@@ -164,12 +186,33 @@ def test_a_shared_budget_is_filled_from_below(sample_trees, ratio):
         ),
         ("The door opens only inwards.", "The door opens inwards", None),
         ("The fair opens, according to the mayor.", "The fair opens", "The fair opens."),
+        ("She sold pens as well as paper.", "She sold pens as as paper", None),
+        ("Less than half of them voted.", "Less half of them voted", None),
+        ("He was not at all pleased.", "He was not all pleased", None),
+        ("The council met Monday night.", "The council met night", None),
+        ("They camped near Elm village.", "They camped near village", None),
+        ("It is the 17th ship to sink.", "It is the ship to sink", None),
+        ("We watched Love Actually.", "We watched Love", None),
+        ("It grew so quickly that it fell.", "It grew that it fell", None),
+        ("The injury ruled him out of the tour.", "The injury ruled him", None),
+        ("The firm is based in Leeds.", "The firm is based", None),
+        ("It harms both the soil and the water.", "It harms both the soil", None),
+        ("He visited the city's oldest banks.", "He visited oldest banks", None),
+        ("She thanked her aide Ann Lee.", "She thanked her Ann Lee", None),
+        ("The wish--an old one--came true.", "The wish came true", "The wish came true."),
     ],
 )
 def test_a_wish_is_granted_only_as_far_as_grammar_and_meaning_allow(keeping, text, wished, result):
     sentence, keep = keeping(text, wished)
     decoder = Decoder(Words(sentence), Choice(keep, np.where(keep, 5.0, -0.2)), True, ())
     assert decoder.mender.cut(decoder.best()).text == (result or text)
+
+
+def test_a_sure_method_does_not_free_a_clause_from_its_noun(keeping):
+    text = "The actress has shot down the reports that she turned the leading part down."
+    sentence, keep = keeping(text, "she turned the leading part down")
+    decoder = Decoder(Words(sentence), Choice(keep, np.where(keep, 5.0, -5.0)), True, (), False)
+    assert "shot down" in decoder.mender.cut(decoder.best()).text
 
 
 def test_a_mark_counts_in_the_region_of_the_word_that_it_touches():

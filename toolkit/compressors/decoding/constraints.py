@@ -8,6 +8,9 @@ from sentprune.text.words import Words
 Need = tuple[int, int]
 """Two tokens: while the first stays, so does the second."""
 
+Fines = dict[tuple[int, int], float]
+"""For pairs of words, what it costs to keep the first without the second."""
+
 MAX_PROMOTIONS = 3
 """How many heirs one path from the root may hold; this keeps the search polynomial."""
 

@@ -1,14 +1,17 @@
 """One sentence's search space: a method's word scores under grammar, guards and pins."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 import numpy as np
 
-from sentprune.compressors.decoding.grammar import grammar_of
+from sentprune.compressors.decoding.branching import best_with_needs
+from sentprune.compressors.decoding.constraints import Fines
+from sentprune.compressors.decoding.grammar import grammar_of, needs_of
 from sentprune.compressors.decoding.guards import guards_of
 from sentprune.compressors.decoding.lattice import Lattice
-from sentprune.compressors.decoding.misparses import reads_as_a_clause
+from sentprune.compressors.decoding.repair import repair, wanted
 from sentprune.compressors.method import Choice
 from sentprune.syntax.sentence import Span
 from sentprune.text.mending import Mender
@@ -55,8 +58,20 @@ class Decoder:
         return guards_of(self.words) if self._guards else []
 
     @cached_property
+    def _needs(self) -> Fines:
+        """A method that reads no tree may know better than the parser, and break one at a fine."""
+        fines = needs_of(self.words)
+        return dict.fromkeys(fines, math.inf) if self._follows_tree else fines
+
+    @cached_property
     def lattice(self) -> Lattice:
+        """For budgets. Building the needs into the tree rules out a little more than they do."""
+        return self._lattice_with(self._needs)
+
+    def _lattice_with(self, needs: Iterable[tuple[int, int]]) -> Lattice:
         constraints = grammar_of(self.words)
+        for pair in needs:
+            constraints.hang(*pair)
         for pair in self._guarded_pairs:
             constraints.bind(*pair)
         constraints.pinned = self._pinned
@@ -68,28 +83,18 @@ class Decoder:
 
     def best(self) -> Sequence[int]:
         """The method's own choice, changed only as far as guards and pins demand."""
-        own = [word for word, value in enumerate(self.values) if value > 0]
-        may_stand = bool(own) and self._pinned.issubset(own)
-        if may_stand and not self._guards:
+        own = wanted(self.values)
+        if own and self._pinned.issubset(own) and not self._guards:
             return own
-        decoded = self.lattice.best(self.values)
-        return own if may_stand and self._overrules_tree(own, decoded) else decoded
+        decoded = best_with_needs(self._lattice_with(()).best, self.values, self._needs)
+        decoded = decoded or self.lattice.best(self.values)
+        # Where a method that reads no tree is surely at odds with it, the parser is likely wrong.
+        to_beat = self._worth(decoded) + _REGRET_OF_A_MISPARSE
+        if not self._follows_tree and self._worth(own) >= to_beat:
+            repaired = repair(self.words, self.values, self._needs, self._guarded_pairs)
+            if repaired and self._worth(repaired) >= to_beat and self._pinned.issubset(repaired):
+                return repaired
+        return decoded
 
-    def _overrules_tree(self, own: list[int], decoded: list[int]) -> bool:
-        """Whether the method's choice stands although the tree forbids it.
-
-        Where a method that reads no tree is surely at odds with it, the parser is the likelier to
-        be wrong. The choice must still keep the meaning and read as a clause.
-        """
-        if self._follows_tree:
-            return False
-        regret = sum(abs(self.values[word]) for word in set(own).symmetric_difference(decoded))
-        if regret < _REGRET_OF_A_MISPARSE:
-            return False
-        kept, words = set(own), self.words
-        for word, needed in self._guarded_pairs:
-            # What negates or qualifies a word does the same for the clauses under it.
-            scope = {words.of_token[i] for i in words.sentence.subtrees[words[word].head.index]}
-            if not kept.issuperset((word, needed)) and not kept.isdisjoint((needed, *scope)):
-                return False
-        return reads_as_a_clause(words, kept)
+    def _worth(self, kept: Sequence[int]) -> float:
+        return sum(self.values[word] for word in kept)

@@ -3,12 +3,16 @@
 import itertools
 from collections.abc import Iterable, Iterator
 
-from sentprune.compressors.decoding.constraints import Constraints, Heir, Need
+from sentprune.compressors.decoding.constraints import Constraints, Fines, Heir, Need
 from sentprune.compressors.decoding.heirs import Heirs, Succession
 from sentprune.compressors.decoding.misparses import safety_nets
 from sentprune.compressors.decoding.requirements import Requirements
+from sentprune.compressors.decoding.seams import seams_of
 from sentprune.syntax.sentence import NO_HEAD, Sentence, Token
 from sentprune.text.words import Words
+
+# A word that the method is sure of is worth 1.
+_LIKELY_FINE, _FIRM_FINE = 1.5, 3.0
 
 
 def grammar_of(words: Words) -> Constraints:
@@ -28,10 +32,19 @@ def grammar_of(words: Words) -> Constraints:
                 constraints.required.add(word_index)
             else:
                 constraints.bind(above, word_index)
-    needs = itertools.chain(_list_items(sentence), _descriptions(sentence), safety_nets(sentence))
-    for pair in as_words(words, needs):
-        constraints.hang(*pair)
     return constraints
+
+
+def needs_of(words: Words) -> Fines:
+    """What the tree does not tie together, though it should stay together."""
+    sentence = words.sentence
+    likely = itertools.chain(_list_items(sentence), _descriptions(sentence), safety_nets(words))
+    return fines_for(words, likely, seams_of(words))
+
+
+def fines_for(words: Words, likely: Iterable[Need], firm: Iterable[Need]) -> Fines:
+    fines = dict.fromkeys(as_words(words, likely), _LIKELY_FINE)
+    return fines | dict.fromkeys(as_words(words, firm), _FIRM_FINE)
 
 
 def as_words(words: Words, needs: Iterable[Need]) -> Iterator[tuple[int, int]]:
@@ -58,6 +71,8 @@ def _as_heir(words: Words, succession: Succession) -> Heir | None:
 def _list_items(sentence: Sentence) -> Iterator[Need]:
     """Without its last item, "A, B and C" would read "A, B"."""
     for token in sentence:
+        if token.relation == "appos" and sentence[token.head].upos == token.upos == "PROPN":
+            yield from ((token.index, t.index) for t in sentence.dependents(token.index, "conj"))
         if token.relation == "conj" and not sentence.dependents(token.index, "cc"):
             later = sentence.tokens[sentence.subtrees[token.index][-1] + 1 :]
             joints = [each for each in later if each.deprel == "cc"]

@@ -39,7 +39,10 @@ def _qualifiers(sentence: Sentence, lexicon: Lexicon) -> Iterator[Need]:
             yield qualified.head, token.index
             qualified = sentence[qualified.head]
             # "no longer works", "no witness said", "under no circumstances may": the verb too.
-            is_adverb = qualified.relation in ("advmod", "aux", "cop")
+            is_aside = (
+                token.index > max(qualified.head, 0) and sentence[token.index - 1].text == ","
+            )
+            is_adverb = qualified.relation in ("advmod", "aux", "cop") and not is_aside
             is_fronted = qualified.relation in ("nsubj", "obl") and qualified.index < qualified.head
             if not (is_adverb or (negates and is_fronted)):
                 break

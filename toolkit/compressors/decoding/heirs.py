@@ -99,6 +99,7 @@ class Heirs:
             head in self._lexicon.partitives
             and head.relation in ("obj", "obl", "nmod")
             and not self._dependents(head.index, "cop")
+            and not any(t in self._lexicon.likening_words for t in self._dependents(head.index))
             and start.index == head.index + 1
             and start in self._lexicon.genitives
         )

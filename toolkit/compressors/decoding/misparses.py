@@ -1,7 +1,7 @@
 """Signs in the word order that a tree is wrong, and what must then stay to be safe."""
 
 import itertools
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 
 from sentprune.compressors.decoding.constraints import Need
 from sentprune.compressors.decoding.requirements import OBJECTS, SUBJECTS, is_finite
@@ -11,35 +11,15 @@ from sentprune.text.punctuation import DASHES
 from sentprune.text.words import Words
 
 _FORWARD_TAGS = ("DET", "ADP", "SCONJ", "CCONJ")
-_LEANING = ("det", "case", "aux", "cop", "fixed")
+_NOUNS = ("NOUN", "PROPN", "NUM")
+_NOMINAL = (*_NOUNS, "DET", "ADJ", "PRON")
 
 
-def safety_nets(sentence: Sentence) -> Iterator[Need]:
+def safety_nets(words: Words) -> Iterator[Need]:
     for net in (_loose_ends, _far_modifiers, _odd_conjuncts, _lost_arguments, _pairings, _asides):
-        yield from net(sentence)
-
-
-def reads_as_a_clause(words: Words, kept: Collection[int]) -> bool:
-    """Whether there is a finite verb, and function words and arguments stay with their heads.
-
-    This trusts only the short arcs of the tree, which parsers rarely get wrong.
-    """
-    sentence = words.sentence
-    present = {index for word in kept for index in words[word].tokens}
-    finite = [index for index in present if is_finite(sentence[index])]
-    if not finite or sentence[min(present)].upos in ("VERB", "AUX"):
-        return False
-    for token in sentence:
-        stays, head_stays = token.index in present, token.head in present
-        leans = token.relation in _LEANING or token.deprel == "nmod:poss"
-        if stays and not head_stays and (leans or token.relation in (*SUBJECTS, "mark")):
-            return False
-        if head_stays and not stays and (leans or token.relation in (*SUBJECTS, "obj")):
-            return False
-    # A second clause that starts after a gap would run on from the first.
-    subjects = (t for t in sentence if t.relation in SUBJECTS and t.index in present)
-    starts = [*finite, *(sentence.subtrees[t.index][0] for t in subjects if t.index < t.head)]
-    return all(index - 1 in present for index in starts if index > min(finite))
+        yield from net(words.sentence)
+    yield from _lost_clauses(words.sentence)
+    yield from _odd_phrases(words)
 
 
 def _loose_ends(sentence: Sentence) -> Iterator[Need]:
@@ -73,17 +53,20 @@ def _far_modifiers(sentence: Sentence) -> Iterator[Need]:
                 for t in reversed(sentence.tokens[: start.index])
                 if not t.is_punct or t.index == token.head
             )
-            if before.upos in ("NOUN", "PROPN", "NUM"):
+            if before.upos in _NOUNS:
                 yield token.index, before.index
 
 
 def _odd_conjuncts(sentence: Sentence) -> Iterator[Need]:
-    """A noun that is said to be coordinated with a verb belongs with the words before it."""
+    """A noun or another form that is coordinated with a verb belongs with the words before it."""
     for token in (token for token in sentence if token.relation == "conj"):
         is_clause = token.upos in ("VERB", "AUX") or sentence.dependents(
             token.index, "cop", *SUBJECTS
         )
-        if sentence[token.head].upos == "VERB" and not is_clause:
+        first = sentence[token.head]
+        is_unlike = token.xpos in ("VB", "VBG") and token.xpos != first.xpos
+        is_unlike = is_unlike and not sentence.dependents(token.index, "aux", *SUBJECTS)
+        if first.upos == "VERB" and (is_unlike or not is_clause):
             before = sentence.tokens[: sentence.subtrees[token.index][0]]
             yield from ((token.index, t.index) for t in [t for t in before if not t.is_punct][-1:])
 
@@ -102,16 +85,69 @@ def _lost_arguments(sentence: Sentence) -> Iterator[Need]:
                 t for t in sentence.tokens[: verb.index] if t.upos in ("NOUN", "PROPN", "PRON")
             ]
             yield from ((verb.index, noun.index) for noun in nouns[-1:])
+        is_stray = verb.xpos in ("VBD", "VBZ", "VBP") and verb.index and "cc" not in relations
+        if is_stray and relations.isdisjoint(SUBJECTS) and verb.relation not in ("root", "amod"):
+            before = sentence[verb.index - 1]
+            if not before.is_punct:
+                yield before.index, verb.index
+            before = next(
+                (t for t in sentence.tokens[verb.index - 1 :: -1] if not t.is_punct), verb
+            )
+            yield verb.index, before.index
         if verb.xpos and verb.relation not in ("amod", "case") and relations.isdisjoint(OBJECTS):
             for following in sentence.tokens[verb.index + 1 : verb.index + 2]:
-                if following.upos in (
-                    "DET",
-                    "NUM",
-                    "NOUN",
-                    "PROPN",
-                    "ADJ",
-                ) and not _is_circumstance(sentence, following):
+                if following.upos in _NOMINAL and not _is_circumstance(sentence, following):
                     yield verb.index, following.index
+                    if verb.relation in ("acl", "advcl"):
+                        yield following.index, verb.index
+
+
+def _lost_clauses(sentence: Sentence) -> Iterator[Need]:
+    """Under a root that is no predicate, any tensed verb or participle may be the main one."""
+    root = sentence[sentence.root]
+    if root.upos not in ("VERB", "AUX") and not sentence.dependents(root.index, "cop"):
+        yield from (
+            (root.index, token.index)
+            for token in sentence
+            if is_finite(token) or token.xpos == "VBN"
+        )
+        yield from (
+            (root.index, t.index) for t in sentence.dependents(root.index, "compound", "amod")
+        )
+
+
+def _odd_phrases(words: Words) -> Iterator[Need]:
+    """Phrases that do not look like what the tree calls them stay with the words beside them."""
+    sentence, lexicon = words.sentence, load_lexicon(words.sentence.language)
+    for token in (word.head for word in words if word.head.head != NO_HEAD):
+        inside = [i for i in sentence.subtrees[token.index] if words.of_token[i] is not None]
+        first, last = (words.of_token[i] or 0 for i in (inside[0], inside[-1]))
+        start, end = sentence[words[first].tokens[0]], sentence[words[last].tokens[-1]]
+        before = words[first - 1].head if first else None
+        after = sentence[end.index + 1] if end.index + 1 < len(sentence) else None
+        is_time = token in lexicon.times
+        is_bare = start.upos in _NOMINAL and token.upos in _NOMINAL and not is_time
+        is_bare = is_bare and not sentence.dependents(token.index, "case", "mark", "cc", "cop")
+        follows = token.head < token.index
+        touches = bool(first) and words[first - 1].tokens.stop == start.index
+        is_second = token.relation == "nsubj" and len(sentence.dependents(token.head, "nsubj")) > 1
+        is_cut_off = token.relation in ("obj", "dep") and follows and not touches
+        if is_bare and (token.relation in ("obl", "advmod", "advcl") or is_second or is_cut_off):
+            # Such a noun is an argument of something else, or the tail of another phrase.
+            yield from ((token.index, each.index) for each in sentence.dependents(token.index))
+            if before and touches:
+                yield before.index, token.index
+        if not before:
+            continue
+        is_loose = is_bare or token.deprel == "compound:prt"
+        if is_loose and follows and before.upos != "ADV" and before not in lexicon.times:
+            yield token.index, before.index
+        runs_on = after and after.upos in _NOUNS and after not in lexicon.times
+        if follows and after and runs_on and end.upos in _NOUNS and end not in lexicon.times:
+            yield after.index, end.index
+        opens_phrase = before.relation in ("det", "case") or before.xpos == "PRP$"
+        if opens_phrase and token.head > token.index and after and after.text == ",":
+            yield before.index, token.index
 
 
 def _is_circumstance(sentence: Sentence, token: Token) -> bool:
@@ -121,16 +157,19 @@ def _is_circumstance(sentence: Sentence, token: Token) -> bool:
 
 def _pairings(sentence: Sentence) -> Iterator[Need]:
     """Words like "between" and "both" promise a second half, wherever the parser attached it."""
-    pairing_words = load_lexicon(sentence.language).pairing_words
+    forms = [token.text.lower() for token in sentence]
+    promising = {found[-1] for found in load_lexicon(sentence.language).pairing_words.find(forms)}
     for token in sentence:
-        if token.deprel == "cc:preconj" or (token.relation == "case" and token in pairing_words):
+        if token.deprel == "cc:preconj" or token.index in promising:
             joint = next((t for t in sentence.tokens[token.index + 1 :] if t.deprel == "cc"), None)
-            if joint and not (token.relation == "case" and _is_plural_alone(sentence, token)):
+            if joint and not (
+                token.relation in ("case", "det") and _is_plural_alone(sentence, token)
+            ):
                 yield token.index, joint.index
 
 
-def _is_plural_alone(sentence: Sentence, preposition: Token) -> bool:
-    noun = sentence[preposition.head]
+def _is_plural_alone(sentence: Sentence, opener: Token) -> bool:
+    noun = sentence[opener.head]
     return noun.has("Number", "Plur") and not sentence.dependents(noun.index, "conj")
 
 

@@ -1,5 +1,7 @@
 """Which dependents a word cannot do without."""
 
+import re
+
 from sentprune.syntax.sentence import NO_HEAD, Sentence, Token
 from sentprune.text.lexicon import load_lexicon
 
@@ -7,6 +9,7 @@ SUBJECTS = ("nsubj", "csubj", "expl")
 OBJECTS = ("obj", "iobj", "ccomp", "xcomp")
 # `dep` marks a relation that the parser could not name, and so cannot vouch for.
 _ALWAYS = {*SUBJECTS, *OBJECTS, "aux", "cop", "case", "fixed", "goeswith", "clf", "dep"}
+_ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)")
 _PEOPLE = ("PER", "PERSON")
 _NAMES = ("GPE", "LOC", "ORG", "FAC", "EVENT", "WORK_OF_ART", "NORP", "LAW", "PRODUCT", "MISC")
 
@@ -24,6 +27,8 @@ class Requirements:
         if token.relation in _ALWAYS or token.deprel == "compound:prt":
             return True
         if self._is_name_part(token, head) or self.opens_clause(token) or self._is_lost_verb(token):
+            return True
+        if token.xpos == "DT" and token.index < head.index and token.relation != "det":
             return True
         match token.relation:
             case "mark":
@@ -45,6 +50,7 @@ class Requirements:
                 return (
                     token.upos == "PRON"
                     or head.upos == "PROPN"
+                    or any(map(self._identifies, self._dependents(head.index, "amod")))
                     or not self._stands_bare(head, token)
                 )
             case "obl" | "nmod" | "acl" | "advcl" | "advmod" if token.index > head.index:
@@ -57,12 +63,14 @@ class Requirements:
         """A question word or relative pronoun, with the phrase around it: "in which"."""
         if token.index > token.head or token.relation in ("advcl", "ccomp", "parataxis"):
             return False
-        return any(_is_wh_word(each) for each in (token, *self._dependents(token.index)))
+        return any(is_wh_word(each) for each in (token, *self._dependents(token.index)))
 
     def needs_conjunct(self, first: Token, conjunct: Token) -> bool:
         """Whether a name, a question mark or a plural depends on the whole coordination."""
         if conjunct is not self._dependents(first.index, "conj")[-1]:
             return False
+        if first.upos == "AUX" and not self._dependents(first.index, *OBJECTS, "obl"):
+            return True  # "has been or will be given"
         asks = first.head == NO_HEAD and self._sentence.tokens[-1].text == "?"
         if asks or self.start_of(conjunct).text == "&":
             return True
@@ -134,12 +142,10 @@ class Requirements:
             return False
         following = self._sentence[modifier.index + 1]
         if modifier.relation in ("amod", "compound"):
-            is_identifying = modifier in lexicon.identifying_adjectives or modifier.has(
-                "Degree", "Sup"
-            )
             return (
-                is_identifying
+                self._identifies(modifier)
                 or head in lexicon.needs_modifier
+                or head in lexicon.times
                 or self._holds_phrase_up(head, modifier)
             )
         if head.upos in ("ADJ", "ADV", "NUM") and modifier in lexicon.degree_words:
@@ -151,12 +157,28 @@ class Requirements:
             before_preposition and following in lexicon.binding_prepositions
         )
 
+    def _identifies(self, adjective: Token) -> bool:
+        return (
+            adjective in self._lexicon.identifying_adjectives
+            or adjective.has("Degree", "Sup")
+            or _ORDINAL.fullmatch(adjective.text) is not None
+        )
+
     def _holds_phrase_up(self, head: Token, modifier: Token) -> bool:
         """As in "an extra 5 million" and "the author and critic Ann Lee"."""
         if head.upos == "PROPN" and head.relation == "conj":
             return modifier.upos == "NOUN" or modifier in self._lexicon.titles
         if self.start_of(modifier).relation == "det" and not self._dependents(head.index, "det"):
             return head.upos == "NOUN"  # the article that the parser gave to the modifier
+        if head.upos == "PROPN":
+            # "his aide Ann Lee", "of two years Ann Lee"
+            is_introduced = any(
+                t.relation == "det" or t.deprel == "nmod:poss" for t in self._dependents(head.index)
+            )
+            return is_introduced or (modifier.upos == "NOUN" and modifier.has("Number", "Plur"))
+        is_one = head.upos == "NOUN" and not self._stands_bare(head, modifier)
+        if is_one and modifier.upos == "PROPN" and not self._dependents(head.index, "nmod"):
+            return True  # the name does an article's work: "near Bhatta village"
         is_indefinite = any(t.has("Definite", "Ind") for t in self._dependents(head.index, "det"))
         return is_indefinite and (head.upos == "NUM" or head.has("Number", "Plur"))
 
@@ -166,11 +188,15 @@ class Requirements:
         if start.is_punct:
             return False
         between = self._sentence.tokens[head.index + 1 : start.index]
-        is_adjacent = all(token.deprel == "compound:prt" for token in between)
         if head.upos not in ("VERB", "AUX"):
-            return is_adjacent and self._completes_noun(head, phrase, start)
+            return not between and self._completes_noun(head, phrase, start)
         if lexicon.verb_frames.has_phrase(head.lemma, start.text):
             return True
+        is_adjacent = all(t.deprel == "compound:prt" or t in lexicon.times for t in between)
+        if start in lexicon.particles and (
+            start is phrase or all(t.upos == "PRON" for t in between)
+        ):
+            return True  # "held the party together", "ruled him out of the tour"
         if not is_adjacent or self._dependents(head.index, *OBJECTS):
             return False
         if head.relation in ("acl", "advcl") and not self._dependents(
@@ -180,15 +206,22 @@ class Requirements:
         if phrase.relation == "advcl" and start not in lexicon.binding_prepositions:
             return False
         is_passive = any(t.deprel.endswith(":pass") for t in self._dependents(head.index))
-        if is_passive or not lexicon.complete_verbs:
+        if not lexicon.complete_verbs:
             return start in lexicon.binding_prepositions
-        return head.relation == "acl" or not (between or head in lexicon.complete_verbs)
+        if is_passive:
+            return start in lexicon.binding_prepositions or head in lexicon.incomplete_passives
+        has_particle = any(token.deprel == "compound:prt" for token in between)
+        if between and has_particle:
+            return head.relation == "acl" or start in lexicon.binding_prepositions
+        return head.relation == "acl" or head not in lexicon.complete_verbs
 
     def _completes_noun(self, head: Token, phrase: Token, start: Token) -> bool:
         lexicon = self._lexicon
         if head in lexicon.needs_complement:
             is_argument = phrase.relation == "acl" or start in lexicon.binding_prepositions
             return is_argument or head.upos in ("ADJ", "ADV")
+        if head.relation == "appos" and phrase.relation == "acl" and head.upos == "NOUN":
+            return True  # ", a move that will hurt"
         if start in lexicon.binding_prepositions and self._leans_forward(head):
             return True
         # "the heart of town": the article points at what the phrase names.
@@ -210,5 +243,5 @@ def is_finite(verb: Token) -> bool:
     return verb.xpos in ("MD", "VBD", "VBZ", "VBP") or verb.has("VerbForm", "Fin")
 
 
-def _is_wh_word(token: Token) -> bool:
+def is_wh_word(token: Token) -> bool:
     return token.xpos.startswith("W") or (not token.xpos and token.has("PronType", "Int", "Rel"))

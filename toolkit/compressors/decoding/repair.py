@@ -1,0 +1,107 @@
+"""A looser grammar for trees that may be wrong, which trusts only the arcs within phrases."""
+
+import math
+from collections.abc import Collection, Iterator, Sequence
+
+from sentprune.compressors.decoding.branching import best_with_needs
+from sentprune.compressors.decoding.constraints import Fines, Need
+from sentprune.compressors.decoding.grammar import as_words, fines_for
+from sentprune.compressors.decoding.requirements import (
+    SUBJECTS,
+    Requirements,
+    is_finite,
+    is_wh_word,
+)
+from sentprune.syntax.sentence import NO_HEAD, Sentence, Token
+from sentprune.text.lexicon import load_lexicon
+from sentprune.text.words import Words
+
+_FUNCTION_WORDS = ("det", "case", "aux", "cop", "fixed", "mark")
+_LEANING = (*_FUNCTION_WORDS, *SUBJECTS, "cc", "amod", "nummod")
+
+
+def wanted(values: Sequence[float]) -> list[int]:
+    return [word for word, value in enumerate(values) if value > 0]
+
+
+def repair(
+    words: Words, values: Sequence[float], needs: Fines, guards: Sequence[tuple[int, int]]
+) -> list[int] | None:
+    """The best set whatever hangs on what, if it keeps the meaning and reads as a clause."""
+    sentence = words.sentence
+    local = fines_for(words, _likely_needs(sentence), _firm_needs(sentence))
+    fines = needs | {pair: max(fine, needs.get(pair, 0)) for pair, fine in local.items()}
+    unbreakable = [*guards, *as_words(words, _reported_clauses(sentence))]
+    kept = best_with_needs(wanted, values, fines | dict.fromkeys(unbreakable, math.inf))
+    if kept and _keeps_scopes(words, set(kept), guards) and _reads_as_a_clause(words, kept):
+        return kept
+    return None
+
+
+def _keeps_scopes(words: Words, kept: set[int], guards: Sequence[tuple[int, int]]) -> bool:
+    """What negates or qualifies a word does the same for the clauses under it."""
+    for word, needed in guards:
+        scope = {words.of_token[i] for i in words.sentence.subtrees[words[word].head.index]}
+        if not kept.issuperset((word, needed)) and not kept.isdisjoint((needed, *scope)):
+            return False
+    return True
+
+
+def _firm_needs(sentence: Sentence) -> Iterator[Need]:
+    """Function words, subjects and objects stay with their heads, and their heads with them."""
+    requirements, lexicon = Requirements(sentence), load_lexicon(sentence.language)
+    for token in _dependents(sentence):
+        if token.relation in _LEANING or token.deprel in ("nmod:poss", "compound:prt"):
+            yield token.index, token.head
+        is_firm = token.relation in (*_FUNCTION_WORDS, *SUBJECTS, "obj")
+        may_go = token.relation == "mark" and token in lexicon.complementisers
+        if is_firm and not may_go and requirements.is_required(token):
+            yield token.head, token.index
+
+
+def _reported_clauses(sentence: Sentence) -> Iterator[Need]:
+    """Freed from "shot down reports that", a clause would be asserted."""
+    for clause in (token for token in sentence if token.deprel == "acl"):
+        if sentence.dependents(clause.index, *SUBJECTS):
+            noun = sentence[clause.head]
+            yield clause.index, noun.index
+            if noun.relation == "obj":
+                yield noun.index, noun.head
+
+
+def _likely_needs(sentence: Sentence) -> Iterator[Need]:
+    """All else that the tree requires, but for links that go when a clause stands alone."""
+    requirements = Requirements(sentence)
+    for token in _dependents(sentence):
+        if token.relation not in ("cc", "mark") and requirements.is_required(token):
+            yield token.head, token.index
+
+
+def _dependents(sentence: Sentence) -> Iterator[Token]:
+    return (token for token in sentence if token.head != NO_HEAD and not token.is_punct)
+
+
+def _reads_as_a_clause(words: Words, kept: Collection[int]) -> bool:
+    """Whether the words open like a statement, have a tensed verb, and do not run on."""
+    sentence = words.sentence
+    present = {index for word in kept for index in words[word].tokens}
+    finite = [index for index in present if is_finite(sentence[index])]
+    if _cannot_open(words, min(kept)):
+        return False
+    if not finite:
+        return not any(map(is_finite, sentence))
+    for joint in (token for token in sentence if token.deprel == "cc"):
+        if joint.index not in present and {joint.head, sentence[joint.head].head} <= present:
+            return False
+    # A second clause that starts after a gap would run on from the first.
+    subjects = (t for t in sentence if t.relation in SUBJECTS and t.index in present)
+    starts = [*finite, *(sentence.subtrees[t.index][0] for t in subjects if t.index < t.head)]
+    return all(index - 1 in present for index in starts if index > min(finite))
+
+
+def _cannot_open(words: Words, word: int) -> bool:
+    token = words.sentence[words[word].tokens[0]]
+    if token in load_lexicon(words.sentence.language).complementisers:
+        return is_wh_word(token)
+    is_link = token.relation in ("mark", "case") or is_wh_word(token)
+    return token.upos in ("VERB", "AUX") or (word > 0 and is_link)

@@ -1,0 +1,99 @@
+"""Places where a cut would show, judged by the words on both sides and not by the tree."""
+
+import itertools
+from collections.abc import Iterator
+
+from sentprune.compressors.decoding.constraints import Need
+from sentprune.syntax.sentence import Sentence, Token
+from sentprune.text.lexicon import Lexicon, load_lexicon
+from sentprune.text.words import Word, Words
+
+_NOUNS = ("NOUN", "PROPN")
+_LINKS = ("case", "mark", "fixed", "cc")
+_PEOPLE = ("PER", "PERSON")
+_PARTNER_REACH = 9
+
+
+def seams_of(words: Words) -> Iterator[Need]:
+    sentence = words.sentence
+    lexicon = load_lexicon(sentence.language)
+    for left, right in itertools.pairwise(words):
+        if left.tokens.stop == right.tokens.start:
+            forward, backward = _ties(sentence, lexicon, left, right)
+            if forward:
+                yield left.head.index, right.head.index
+            if backward:
+                yield right.head.index, left.head.index
+    yield from _set_phrases(sentence, lexicon)
+    yield from _correlatives(sentence, lexicon)
+
+
+def _ties(sentence: Sentence, lexicon: Lexicon, left: Word, right: Word) -> tuple[bool, bool]:
+    """Whether the left of two neighbours needs the right, and whether the right needs the left."""
+    before, after = sentence[left.tokens[-1]], sentence[right.tokens[0]]
+    if left.is_protected and left.start == 0:
+        return False, False  # a dateline
+    if before.xpos == after.xpos == "FW" or _is_stray_link(left.head) or _is_stray_link(right.head):
+        return True, True
+    if _is_capitalised(before, lexicon) and after.text.istitle() and after.upos in ("DET", "PRON"):
+        return False, before.text.endswith(".")  # "in Calif. The fire": the stop must stay
+    if _is_capitalised(before, lexicon) and _is_capitalised(after, lexicon):
+        is_title = before in lexicon.titles
+        stands_alone = is_title or after in lexicon.titles or _may_open_name(sentence, after)
+        return not is_title, left.head.upos == "PROPN" and not stands_alone
+    is_premodifier = left.head.relation in ("compound", "amod") and left.head.head > after.index
+    is_compound = after.upos in ("NOUN", "NUM") and after not in lexicon.times
+    needs_next = (is_premodifier or is_compound) and left.head.upos in _NOUNS
+    needs_next = needs_next and before not in lexicon.titles and before not in lexicon.times
+    is_counted = before.upos == "NUM" and after.upos == "NOUN" and after.has("Number", "Plur")
+    return (
+        needs_next or before in lexicon.prefixes,
+        (before in lexicon.times and after in lexicon.times)
+        or (is_counted and after.relation not in ("nsubj", "obj", "obl", "nmod", "conj")),
+    )
+
+
+def _is_capitalised(token: Token, lexicon: Lexicon) -> bool:
+    is_capital = token.index > 0 and token.text[0].isupper() and token.text != "I"
+    return (is_capital or token.upos == "PROPN") and token not in lexicon.times
+
+
+def _may_open_name(sentence: Sentence, token: Token) -> bool:
+    """A person's first name, or the second of two. "Kim Jong Un" has no shorter form."""
+    if token.entity[2:] not in _PEOPLE:
+        return False
+    following = sentence.tokens[token.index + 1 : token.index + 2]
+    is_last = not any(each.entity[0:1] == "I" for each in following)
+    return token.entity[0] == "B" or (sentence[token.index - 1].entity[:1] == "B" and is_last)
+
+
+def _is_stray_link(token: Token) -> bool:
+    """A preposition or conjunction that the tree does not treat as one: "less than half"."""
+    if token.upos == "CCONJ":
+        return token.deprel == "cc" and token.head < token.index
+    is_link = token.xpos in ("IN", "TO") and token.deprel != "compound:prt"
+    return is_link and token.relation not in _LINKS
+
+
+def _set_phrases(sentence: Sentence, lexicon: Lexicon) -> Iterator[Need]:
+    for phrase in lexicon.set_phrases.find([token.text.lower() for token in sentence]):
+        for first, second in itertools.pairwise(phrase):
+            yield first, second
+            yield second, first
+
+
+def _correlatives(sentence: Sentence, lexicon: Lexicon) -> Iterator[Need]:
+    """The second half of "so fast that" or "more useful than" keeps the first."""
+    for first in sentence:
+        is_comparative = first.has("Degree", "Cmp")
+        if not is_comparative and not lexicon.correlatives.starts_with(first.text):
+            continue
+        opener = "more" if is_comparative else first.text
+        for second in sentence.tokens[first.index + 1 : first.index + _PARTNER_REACH]:
+            if second.is_punct and second.text != "-":
+                break
+            if lexicon.correlatives.has_phrase(opener, second.text):
+                yield second.index, first.index
+                if not is_comparative or second.index == first.index + 1:
+                    yield first.index, second.index
+                break
