@@ -199,6 +199,9 @@ def test_a_shared_budget_is_filled_from_below(sample_trees, ratio):
         ("It harms both the soil and the water.", "It harms both the soil", None),
         ("He visited the city's oldest banks.", "He visited oldest banks", None),
         ("She thanked her aide Ann Lee.", "She thanked her Ann Lee", None),
+        ("They crowned Edward IV.", "They crowned IV", None),
+        ("She met one of Ann's friends.", "She met one of friends", None),
+        ("He is in critical condition.", "He is in condition", None),
         ("The wish--an old one--came true.", "The wish came true", "The wish came true."),
     ],
 )

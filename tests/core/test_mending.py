@@ -29,6 +29,8 @@ from sentprune.text.words import Words
         ("However , the bank did n't close on Monday .", "The bank did n't close ."),
         ('"We will close on Monday.', '"We will close.'),
         ("The mayor, Ann Lee, resigned on Monday.", "Ann Lee resigned."),
+        ("Ann Lee, a singer and fond of golf, resigned.", "Ann Lee, a singer, resigned."),
+        ("He backed it, calling it ''very good'' too.", "He backed it."),
     ],
 )
 def test_seams_are_mended(keeping, text, mended):

@@ -8,7 +8,17 @@ from sentprune.syntax.sentence import NO_HEAD, Token
 from sentprune.text.words import Words
 
 DASHES = ("--", "—", "–")
-_CLOSERS = {"(": ")", "[": "]", "{": "}", "«": "»", '"': '"', "'": "'", "¿": "?", "¡": "!"}
+_CLOSERS = {
+    "(": ")",
+    "[": "]",
+    "{": "}",
+    "«": "»",
+    '"': '"',
+    "'": "'",
+    "''": '"',
+    "¿": "?",
+    "¡": "!",
+}
 _SEPARATOR_STRENGTH = {",": 1, "-": 2, "--": 2, "–": 2, "—": 2, ":": 3, ";": 4}
 _SEPARATOR_STRENGTH |= dict.fromkeys(".!?", 5)  # within a line of several sentences
 _STRONG = 3
@@ -88,7 +98,13 @@ class Punctuation:
             between = range(start if subject.index not in present else subject.index, subject.head)
             left = [index for index in separators if index in between]
             is_list = any(t.index in present for t in sentence.dependents(subject.index, "conj"))
-            if len(left) == 1 < sum(index in between for index in self.separators) and not is_list:
+            written = [index for index in self.separators if index in between]
+            if len(left) != 1 or len(written) < 2 or is_list:
+                continue
+            inside = [i for i in sentence.subtrees[subject.index] if i > left[0] and i in present]
+            if inside and subject.index in present and inside[-1] < written[-1]:
+                separators.append(written[-1])
+            else:
                 separators.remove(left[0])
         return separators
 
@@ -146,15 +162,17 @@ class Punctuation:
     def _opens(self, mark: Token, is_awaited: bool) -> bool:
         text = self._sentence.text
         spelling = text[mark.start : mark.end]
-        if mark.text not in "\"'" or spelling in ("``", "`", "„"):
+        if mark.text not in ('"', "'", "''") or spelling in ("``", "`", "„"):
             return True
-        if spelling in ("''", "”", "’"):
+        if spelling in ("”", "’"):
             return False
         space_before = (
             mark.start == 0 or text[mark.start - 1].isspace() or text[mark.start - 1] in "(["
         )
         space_after = not text[mark.end : mark.end + 1].strip()
-        return not is_awaited if space_before == space_after else space_before
+        if space_before == space_after:
+            return spelling != "''" and not is_awaited
+        return space_before
 
     def _jobs(self, index: int) -> list[_Job]:
         """The phrases that this separator opens or closes, read off the tree."""

@@ -68,6 +68,8 @@ class Heirs:
             return False
         if self._requirements.needs_conjunct(first, second):
             return False
+        if first.relation == "appos":  # "the analysts Ann Lee and Bo Chan"
+            return False
         if first.upos in _NOUNS and second.upos in _NOUNS:
             is_plural = second.has("Number", "Plur")
             agrees = (

@@ -11,6 +11,7 @@ from sentprune.text.punctuation import DASHES
 from sentprune.text.words import Words
 
 _FORWARD_TAGS = ("DET", "ADP", "SCONJ", "CCONJ")
+_NEAR = 5
 _NOUNS = ("NOUN", "PROPN", "NUM")
 _NOMINAL = (*_NOUNS, "DET", "ADJ", "PRON")
 
@@ -19,6 +20,7 @@ def safety_nets(words: Words) -> Iterator[Need]:
     for net in (_loose_ends, _far_modifiers, _odd_conjuncts, _lost_arguments, _pairings, _asides):
         yield from net(words.sentence)
     yield from _lost_clauses(words.sentence)
+    yield from _far_clauses(words.sentence)
     yield from _odd_phrases(words)
 
 
@@ -30,7 +32,8 @@ def _loose_ends(sentence: Sentence) -> Iterator[Need]:
             is_loose = sentence[token.head].deprel != "nmod:poss"
         else:
             points_forward = token.upos in _FORWARD_TAGS or token.xpos in ("TO", "PRP$")
-            is_loose = points_forward and token.head < token.index
+            is_on_verb = token.relation in ("det", "case") and sentence[token.head].upos == "VERB"
+            is_loose = points_forward and (token.head < token.index or is_on_verb)
         is_loose = is_loose and token.relation not in ("compound", "fixed")
         opens_preposition = token.upos in ("ADP", "ADV") and following in genitives  # "off of"
         if (is_loose or opens_preposition) and not following.is_punct:
@@ -84,7 +87,8 @@ def _lost_arguments(sentence: Sentence) -> Iterator[Need]:
             nouns = [
                 t for t in sentence.tokens[: verb.index] if t.upos in ("NOUN", "PROPN", "PRON")
             ]
-            yield from ((verb.index, noun.index) for noun in nouns[-1:])
+            free = [noun for noun in nouns if noun.relation not in ("obl", "nmod", "compound")]
+            yield from ((verb.index, noun.index) for noun in (*nouns[-1:], *free[-1:]))
         is_stray = verb.xpos in ("VBD", "VBZ", "VBP") and verb.index and "cc" not in relations
         if is_stray and relations.isdisjoint(SUBJECTS) and verb.relation not in ("root", "amod"):
             before = sentence[verb.index - 1]
@@ -114,6 +118,18 @@ def _lost_clauses(sentence: Sentence) -> Iterator[Need]:
         yield from (
             (root.index, t.index) for t in sentence.dependents(root.index, "compound", "amod")
         )
+
+
+def _far_clauses(sentence: Sentence) -> Iterator[Need]:
+    """A reported clause may belong to a nearer verb than its head, and a verb to a nearer name."""
+    for token in sentence:
+        if token.relation == "ccomp" and token.head < token.index:
+            between = sentence.tokens[token.head + 1 : sentence.subtrees[token.index][0]]
+            yield from [(token.index, t.index) for t in between if t.upos == "VERB"][-1:]
+        if token.index and is_finite(token):
+            name = sentence[token.index - 1]
+            if name.relation == "appos" and name.index - name.head > _NEAR:
+                yield token.index, name.index
 
 
 def _odd_phrases(words: Words) -> Iterator[Need]:

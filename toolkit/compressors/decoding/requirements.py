@@ -50,6 +50,7 @@ class Requirements:
                 return (
                     token.upos == "PRON"
                     or head.upos == "PROPN"
+                    or self.start_of(head) in self._lexicon.genitives
                     or any(map(self._identifies, self._dependents(head.index, "amod")))
                     or not self._stands_bare(head, token)
                 )
@@ -148,6 +149,10 @@ class Requirements:
                 or head in lexicon.times
                 or self._holds_phrase_up(head, modifier)
             )
+        is_participle = head.upos == "VERB" and head.relation == "amod"
+        is_added = head.relation in ("appos", "dep") or self._sentence[head.head].upos == "ADV"
+        if modifier.relation == "advmod" and (is_participle or is_added):
+            return True  # "a well used path", ", mostly children"
         if head.upos in ("ADJ", "ADV", "NUM") and modifier in lexicon.degree_words:
             return True
         if modifier in lexicon.linking_adverbs and modifier.index > 1:
@@ -166,6 +171,9 @@ class Requirements:
 
     def _holds_phrase_up(self, head: Token, modifier: Token) -> bool:
         """As in "an extra 5 million" and "the author and critic Ann Lee"."""
+        between = self._sentence.tokens[modifier.index : head.index]
+        if modifier.relation == "compound" and any(token.text == "," for token in between):
+            return True  # no compound spans a comma, so these are two phrases
         if head.upos == "PROPN" and head.relation == "conj":
             return modifier.upos == "NOUN" or modifier in self._lexicon.titles
         if self.start_of(modifier).relation == "det" and not self._dependents(head.index, "det"):
@@ -219,7 +227,7 @@ class Requirements:
         lexicon = self._lexicon
         if head in lexicon.needs_complement:
             is_argument = phrase.relation == "acl" or start in lexicon.binding_prepositions
-            return is_argument or head.upos in ("ADJ", "ADV")
+            return is_argument or head.upos in ("ADJ", "ADV", "NUM")
         if head.relation == "appos" and phrase.relation == "acl" and head.upos == "NOUN":
             return True  # ", a move that will hurt"
         if start in lexicon.binding_prepositions and self._leans_forward(head):

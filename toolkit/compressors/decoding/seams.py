@@ -10,6 +10,7 @@ from sentprune.text.words import Word, Words
 
 _NOUNS = ("NOUN", "PROPN")
 _LINKS = ("case", "mark", "fixed", "cc")
+_ARGUMENTS = ("nsubj", "obj", "obl", "nmod", "conj")
 _PEOPLE = ("PER", "PERSON")
 _PARTNER_REACH = 9
 
@@ -41,16 +42,29 @@ def _ties(sentence: Sentence, lexicon: Lexicon, left: Word, right: Word) -> tupl
         is_title = before in lexicon.titles
         stands_alone = is_title or after in lexicon.titles or _may_open_name(sentence, after)
         return not is_title, left.head.upos == "PROPN" and not stands_alone
-    is_premodifier = left.head.relation in ("compound", "amod") and left.head.head > after.index
-    is_compound = after.upos in ("NOUN", "NUM") and after not in lexicon.times
-    needs_next = (is_premodifier or is_compound) and left.head.upos in _NOUNS
-    needs_next = needs_next and before not in lexicon.titles and before not in lexicon.times
-    is_counted = before.upos == "NUM" and after.upos == "NOUN" and after.has("Number", "Plur")
-    return (
-        needs_next or before in lexicon.prefixes,
-        (before in lexicon.times and after in lexicon.times)
-        or (is_counted and after.relation not in ("nsubj", "obj", "obl", "nmod", "conj")),
+    return _needs_next(lexicon, left.head, after), _needs_previous(
+        sentence, lexicon, before, right.head
     )
+
+
+def _needs_next(lexicon: Lexicon, word: Token, following: Token) -> bool:
+    """A noun before a noun describes that one, so nothing may go from between them."""
+    if word.upos not in _NOUNS or word in lexicon.titles or word in lexicon.times:
+        return word in lexicon.prefixes
+    is_premodifier = word.relation in ("compound", "amod") and word.head > following.index
+    return is_premodifier or (following.upos in ("NOUN", "NUM") and following not in lexicon.times)
+
+
+def _needs_previous(sentence: Sentence, lexicon: Lexicon, previous: Token, word: Token) -> bool:
+    """As in "Monday night", "five moves ahead" and "shop chain Acme"."""
+    if word in lexicon.times and previous in lexicon.times:
+        return True
+    if word.upos != "NOUN":
+        return False
+    if previous.upos == "NUM":
+        return word.has("Number", "Plur") and word.relation not in _ARGUMENTS
+    describes_name = word.relation == "compound" and sentence[word.head].upos == "PROPN"
+    return describes_name and previous.upos == "NOUN"
 
 
 def _is_capitalised(token: Token, lexicon: Lexicon) -> bool:
@@ -59,12 +73,13 @@ def _is_capitalised(token: Token, lexicon: Lexicon) -> bool:
 
 
 def _may_open_name(sentence: Sentence, token: Token) -> bool:
-    """A person's first name, or the second of two. "Kim Jong Un" has no shorter form."""
+    """A person's first name, or the second of two. "Kim Jong Un" and "Edward IV" stay whole."""
     if token.entity[2:] not in _PEOPLE:
         return False
     following = sentence.tokens[token.index + 1 : token.index + 2]
     is_last = not any(each.entity[0:1] == "I" for each in following)
-    return token.entity[0] == "B" or (sentence[token.index - 1].entity[:1] == "B" and is_last)
+    is_surname = is_last and token.text.istitle() and sentence[token.index - 1].entity[:1] == "B"
+    return token.entity[0] == "B" or is_surname
 
 
 def _is_stray_link(token: Token) -> bool:
