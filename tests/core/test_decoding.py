@@ -202,6 +202,7 @@ def test_a_shared_budget_is_filled_from_below(sample_trees, ratio):
         ("They crowned Edward IV.", "They crowned IV", None),
         ("She met one of Ann's friends.", "She met one of friends", None),
         ("He is in critical condition.", "He is in condition", None),
+        ("The storm left thousands in the dark.", "The storm left thousands", None),
         ("The wish--an old one--came true.", "The wish came true", "The wish came true."),
     ],
 )

@@ -1,26 +1,24 @@
-"""Signs in the word order that a tree is wrong, and what must then stay to be safe."""
+"""Signs in the word order that a tree has a phrase wrong, and what must then stay to be safe."""
 
 import itertools
 from collections.abc import Iterator
 
+from sentprune.compressors.decoding.clauses import NOMINAL, clause_nets, word_before
 from sentprune.compressors.decoding.constraints import Need
-from sentprune.compressors.decoding.requirements import OBJECTS, SUBJECTS, is_finite
+from sentprune.compressors.decoding.requirements import SUBJECTS
 from sentprune.syntax.sentence import NO_HEAD, Sentence, Token
 from sentprune.text.lexicon import load_lexicon
 from sentprune.text.punctuation import DASHES
 from sentprune.text.words import Words
 
 _FORWARD_TAGS = ("DET", "ADP", "SCONJ", "CCONJ")
-_NEAR = 5
 _NOUNS = ("NOUN", "PROPN", "NUM")
-_NOMINAL = (*_NOUNS, "DET", "ADJ", "PRON")
 
 
 def safety_nets(words: Words) -> Iterator[Need]:
-    for net in (_loose_ends, _far_modifiers, _odd_conjuncts, _lost_arguments, _pairings, _asides):
+    nets = (_loose_ends, _far_modifiers, _odd_conjuncts, _phrases_past_a_comma, _pairings, _asides)
+    for net in (*nets, clause_nets):
         yield from net(words.sentence)
-    yield from _lost_clauses(words.sentence)
-    yield from _far_clauses(words.sentence)
     yield from _odd_phrases(words)
 
 
@@ -70,105 +68,61 @@ def _odd_conjuncts(sentence: Sentence) -> Iterator[Need]:
         is_unlike = token.xpos in ("VB", "VBG") and token.xpos != first.xpos
         is_unlike = is_unlike and not sentence.dependents(token.index, "aux", *SUBJECTS)
         if first.upos == "VERB" and (is_unlike or not is_clause):
-            before = sentence.tokens[: sentence.subtrees[token.index][0]]
-            yield from ((token.index, t.index) for t in [t for t in before if not t.is_punct][-1:])
+            start = sentence.subtrees[token.index][0]
+            yield from ((token.index, before) for before in word_before(sentence, start))
 
 
-def _lost_arguments(sentence: Sentence) -> Iterator[Need]:
-    """A verb without a subject keeps the noun before it, and without an object the one after."""
-    for verb in (token for token in sentence if token.upos == "VERB"):
-        relations = {token.relation for token in sentence.dependents(verb.index)}
-        is_tensed = verb.xpos in ("VBD", "VBZ", "VBP") or "aux" in relations
-        if (
-            verb.relation in ("root", "ccomp", "parataxis")
-            and is_tensed
-            and relations.isdisjoint(SUBJECTS)
-        ):
-            nouns = [
-                t for t in sentence.tokens[: verb.index] if t.upos in ("NOUN", "PROPN", "PRON")
-            ]
-            free = [noun for noun in nouns if noun.relation not in ("obl", "nmod", "compound")]
-            yield from ((verb.index, noun.index) for noun in (*nouns[-1:], *free[-1:]))
-        is_stray = verb.xpos in ("VBD", "VBZ", "VBP") and verb.index and "cc" not in relations
-        if is_stray and relations.isdisjoint(SUBJECTS) and verb.relation not in ("root", "amod"):
-            before = sentence[verb.index - 1]
-            if not before.is_punct:
-                yield before.index, verb.index
-            before = next(
-                (t for t in sentence.tokens[verb.index - 1 :: -1] if not t.is_punct), verb
-            )
-            yield verb.index, before.index
-        if verb.xpos and verb.relation not in ("amod", "case") and relations.isdisjoint(OBJECTS):
-            for following in sentence.tokens[verb.index + 1 : verb.index + 2]:
-                if following.upos in _NOMINAL and not _is_circumstance(sentence, following):
-                    yield verb.index, following.index
-                    if verb.relation in ("acl", "advcl"):
-                        yield following.index, verb.index
-
-
-def _lost_clauses(sentence: Sentence) -> Iterator[Need]:
-    """Under a root that is no predicate, any tensed verb or participle may be the main one."""
-    root = sentence[sentence.root]
-    if root.upos not in ("VERB", "AUX") and not sentence.dependents(root.index, "cop"):
-        yield from (
-            (root.index, token.index)
-            for token in sentence
-            if is_finite(token) or token.xpos == "VBN"
-        )
-        yield from (
-            (root.index, t.index) for t in sentence.dependents(root.index, "compound", "amod")
-        )
-
-
-def _far_clauses(sentence: Sentence) -> Iterator[Need]:
-    """A reported clause may belong to a nearer verb than its head, and a verb to a nearer name."""
-    for token in sentence:
-        if token.relation == "ccomp" and token.head < token.index:
-            between = sentence.tokens[token.head + 1 : sentence.subtrees[token.index][0]]
-            yield from [(token.index, t.index) for t in between if t.upos == "VERB"][-1:]
-        if token.index and is_finite(token):
-            name = sentence[token.index - 1]
-            if name.relation == "appos" and name.index - name.head > _NEAR:
-                yield token.index, name.index
+def _phrases_past_a_comma(sentence: Sentence) -> Iterator[Need]:
+    """In "Ann Lee, aide to the mayor", the last phrase cannot belong to what precedes the comma."""
+    for token in (t for t in sentence if t.relation in ("nmod", "obl") and t.head < t.index):
+        between = sentence.tokens[token.head + 1 : sentence.subtrees[token.index][0]]
+        if between and not between[-1].is_punct and any(t.text == "," for t in between):
+            yield token.index, between[-1].index
 
 
 def _odd_phrases(words: Words) -> Iterator[Need]:
     """Phrases that do not look like what the tree calls them stay with the words beside them."""
-    sentence, lexicon = words.sentence, load_lexicon(words.sentence.language)
+    sentence, times = words.sentence, load_lexicon(words.sentence.language).times
+    timely = {token.index for token in sentence if token in times}
     for token in (word.head for word in words if word.head.head != NO_HEAD):
-        inside = [i for i in sentence.subtrees[token.index] if words.of_token[i] is not None]
-        first, last = (words.of_token[i] or 0 for i in (inside[0], inside[-1]))
-        start, end = sentence[words[first].tokens[0]], sentence[words[last].tokens[-1]]
-        before = words[first - 1].head if first else None
-        after = sentence[end.index + 1] if end.index + 1 < len(sentence) else None
-        is_time = token in lexicon.times
-        is_bare = start.upos in _NOMINAL and token.upos in _NOMINAL and not is_time
-        is_bare = is_bare and not sentence.dependents(token.index, "case", "mark", "cc", "cop")
-        follows = token.head < token.index
-        touches = bool(first) and words[first - 1].tokens.stop == start.index
-        is_second = token.relation == "nsubj" and len(sentence.dependents(token.head, "nsubj")) > 1
-        is_cut_off = token.relation in ("obj", "dep") and follows and not touches
-        if is_bare and (token.relation in ("obl", "advmod", "advcl") or is_second or is_cut_off):
-            # Such a noun is an argument of something else, or the tail of another phrase.
-            yield from ((token.index, each.index) for each in sentence.dependents(token.index))
-            if before and touches:
-                yield before.index, token.index
-        if not before:
+        inside = [w for i in sentence.subtrees[token.index] if (w := words.of_token[i]) is not None]
+        start, stop = words[inside[0]].tokens.start, words[inside[-1]].tokens.stop
+        is_bare = token.upos in NOMINAL and sentence[start].upos in NOMINAL
+        is_bare = is_bare and token.index not in timely and not _has_link(sentence, token)
+        if is_bare:
+            yield from _bare_phrase(sentence, token, start, stop)
+        if not inside[0]:
             continue
-        is_loose = is_bare or token.deprel == "compound:prt"
-        if is_loose and follows and before.upos != "ADV" and before not in lexicon.times:
+        before, follows = words[inside[0] - 1].head, token.head < token.index
+        is_loose = follows and (is_bare or token.deprel == "compound:prt")
+        if is_loose and before.upos != "ADV" and before.index not in timely:
             yield token.index, before.index
-        runs_on = after and after.upos in _NOUNS and after not in lexicon.times
-        if follows and after and runs_on and end.upos in _NOUNS and end not in lexicon.times:
-            yield after.index, end.index
+        if stop == len(sentence):
+            continue
+        if follows and all(
+            sentence[i].upos in _NOUNS and i not in timely for i in (stop - 1, stop)
+        ):
+            yield stop, stop - 1
         opens_phrase = before.relation in ("det", "case") or before.xpos == "PRP$"
-        if opens_phrase and token.head > token.index and after and after.text == ",":
+        if opens_phrase and not follows and sentence[stop].text == ",":
             yield before.index, token.index
 
 
-def _is_circumstance(sentence: Sentence, token: Token) -> bool:
-    head = sentence[token.head]
-    return any(each.relation in ("obl", "advmod") for each in (token, head, sentence[head.head]))
+def _has_link(sentence: Sentence, token: Token) -> bool:
+    return bool(sentence.dependents(token.index, "case", "mark", "cc", "cop"))
+
+
+def _bare_phrase(sentence: Sentence, noun: Token, start: int, stop: int) -> Iterator[Need]:
+    """A noun with neither preposition nor role of its own is part of some other phrase."""
+    touches = start > 0 and not sentence[start - 1].is_punct
+    is_second = noun.relation == "nsubj" and len(sentence.dependents(noun.head, "nsubj")) > 1
+    is_cut_off = noun.relation in ("obj", "dep") and noun.head < noun.index and not touches
+    if noun.relation in ("obl", "advmod", "advcl") or is_second or is_cut_off:
+        yield from ((noun.index, each.index) for each in sentence.dependents(noun.index))
+        if touches:
+            yield start - 1, noun.index
+        if stop < noun.head:
+            yield noun.index, stop
 
 
 def _pairings(sentence: Sentence) -> Iterator[Need]:

@@ -185,7 +185,8 @@ class Requirements:
             )
             return is_introduced or (modifier.upos == "NOUN" and modifier.has("Number", "Plur"))
         is_one = head.upos == "NOUN" and not self._stands_bare(head, modifier)
-        if is_one and modifier.upos == "PROPN" and not self._dependents(head.index, "nmod"):
+        is_owned = any(t.deprel == "nmod:poss" for t in self._dependents(head.index))
+        if is_one and modifier.upos == "PROPN" and not is_owned:
             return True  # the name does an article's work: "near Bhatta village"
         is_indefinite = any(t.has("Definite", "Ind") for t in self._dependents(head.index, "det"))
         return is_indefinite and (head.upos == "NUM" or head.has("Number", "Plur"))
@@ -228,13 +229,20 @@ class Requirements:
         if head in lexicon.needs_complement:
             is_argument = phrase.relation == "acl" or start in lexicon.binding_prepositions
             return is_argument or head.upos in ("ADJ", "ADV", "NUM")
-        if head.relation == "appos" and phrase.relation == "acl" and head.upos == "NOUN":
-            return True  # ", a move that will hurt"
+        if head.upos == "NOUN" and self._comments(head, phrase):
+            return True
         if start in lexicon.binding_prepositions and self._leans_forward(head):
             return True
         # "the heart of town": the article points at what the phrase names.
         is_definite = any(t.has("Definite", "Def") for t in self._dependents(head.index, "det"))
         return head.upos == "NOUN" and is_definite and start in lexicon.genitives
+
+    def _comments(self, noun: Token, phrase: Token) -> bool:
+        """As in ", a move that will hurt" and "Miami, site of the games"."""
+        if noun.relation == "appos" and phrase.relation == "acl":
+            return True
+        is_added = noun.relation in ("appos", "conj") and self._sentence[noun.head].upos == "PROPN"
+        return is_added and not self._dependents(noun.index, "det", "compound", "amod")
 
     def _leans_forward(self, head: Token) -> bool:
         """As in ", complete with" and "in partnership with"."""

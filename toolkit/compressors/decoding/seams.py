@@ -41,7 +41,7 @@ def _ties(sentence: Sentence, lexicon: Lexicon, left: Word, right: Word) -> tupl
     if _is_capitalised(before, lexicon) and _is_capitalised(after, lexicon):
         is_title = before in lexicon.titles
         stands_alone = is_title or after in lexicon.titles or _may_open_name(sentence, after)
-        return not is_title, left.head.upos == "PROPN" and not stands_alone
+        return not is_title, left.head.upos not in ("ADJ", "NOUN") and not stands_alone
     return _needs_next(lexicon, left.head, after), _needs_previous(
         sentence, lexicon, before, right.head
     )

@@ -1,0 +1,93 @@
+"""Signs that a tree has mistaken a verb or the edge of a clause, and what must then stay."""
+
+from collections.abc import Iterator
+
+from sentprune.compressors.decoding.constraints import Need
+from sentprune.compressors.decoding.requirements import OBJECTS, SUBJECTS, is_finite
+from sentprune.syntax.sentence import Sentence, Token
+
+_NEAR = 5
+_TENSED = ("VBD", "VBZ", "VBP")
+_NOUNS = ("NOUN", "PROPN", "PRON")
+NOMINAL = (*_NOUNS, "NUM", "DET", "ADJ")
+
+
+def clause_nets(sentence: Sentence) -> Iterator[Need]:
+    for verb in (token for token in sentence if token.upos == "VERB"):
+        relations = {token.relation for token in sentence.dependents(verb.index)}
+        if relations.isdisjoint(SUBJECTS):
+            yield from _lost_subject(sentence, verb, relations)
+        if relations.isdisjoint(OBJECTS):
+            yield from _lost_object(sentence, verb)
+    for net in (_lost_main_verb, _far_clauses, _run_ons):
+        yield from net(sentence)
+
+
+def word_before(sentence: Sentence, index: int) -> list[int]:
+    """The nearest token before `index` that is no mark, if there is one."""
+    return [token.index for token in sentence.tokens[:index] if not token.is_punct][-1:]
+
+
+def _lost_subject(sentence: Sentence, verb: Token, relations: set[str]) -> Iterator[Need]:
+    """A tensed verb without a subject stays with the words before it."""
+    is_tensed = verb.xpos in _TENSED
+    if verb.relation in ("root", "ccomp", "parataxis") and (is_tensed or "aux" in relations):
+        nouns = [token for token in sentence.tokens[: verb.index] if token.upos in _NOUNS]
+        free = [noun for noun in nouns if noun.relation not in ("obl", "nmod", "compound")]
+        yield from ((verb.index, noun.index) for noun in (*nouns[-1:], *free[-1:]))
+    if is_tensed and "cc" not in relations and verb.relation not in ("root", "amod"):
+        for before in word_before(sentence, verb.index):
+            yield verb.index, before
+            if before == verb.index - 1:
+                yield before, verb.index
+
+
+def _lost_object(sentence: Sentence, verb: Token) -> Iterator[Need]:
+    """A verb without an object stays with a noun phrase straight after it."""
+    if not verb.xpos or verb.relation == "case" or verb.index + 1 == len(sentence):
+        return
+    following = sentence[verb.index + 1]
+    if verb.relation == "amod":  # ", warning fans that": likelier a verb than an adjective
+        if verb.xpos == "VBG" and verb.index and sentence[verb.index - 1].text == ",":
+            yield verb.head, verb.index
+    elif following.upos in NOMINAL and not _is_circumstance(sentence, following):
+        yield verb.index, following.index
+        if verb.relation in ("acl", "advcl"):
+            yield following.index, verb.index
+
+
+def _is_circumstance(sentence: Sentence, token: Token) -> bool:
+    head = sentence[token.head]
+    return any(each.relation in ("obl", "advmod") for each in (token, head, sentence[head.head]))
+
+
+def _lost_main_verb(sentence: Sentence) -> Iterator[Need]:
+    """Under a root that is no predicate, any verb may be the main one, or the root itself."""
+    root = sentence[sentence.root]
+    if root.upos not in ("VERB", "AUX") and not sentence.dependents(root.index, "cop"):
+        verbs = [token for token in sentence if is_finite(token) or token.xpos == "VBN"]
+        for token in (*verbs, *sentence.dependents(root.index, "compound", "amod")):
+            yield root.index, token.index
+
+
+def _far_clauses(sentence: Sentence) -> Iterator[Need]:
+    """A reported clause may belong to a nearer verb than its head, and a verb to a nearer name."""
+    for token in sentence.tokens[1:]:
+        if token.relation == "ccomp" and token.head < token.index:
+            between = sentence.tokens[token.head + 1 : sentence.subtrees[token.index][0]]
+            yield from [(token.index, t.index) for t in between if t.upos == "VERB"][-1:]
+        name = sentence[token.index - 1]
+        if name.relation == "appos" and name.index - name.head > _NEAR and is_finite(token):
+            yield token.index, name.index
+
+
+def _run_ons(sentence: Sentence) -> Iterator[Need]:
+    """A clause that follows another with no comma or link keeps the words where the two meet."""
+    for subject in (t for t in sentence if t.relation == "nsubj" and t.index < t.head):
+        verb, start = sentence[subject.head], sentence.subtrees[subject.index][0]
+        is_joined = sentence[start - 1].is_punct or sentence.dependents(verb.index, "cc", "mark")
+        follows_clause = any(t.index < start for t in sentence.dependents(verb.index, "ccomp"))
+        is_far = verb.relation in ("ccomp", "advcl") and verb.head < start - _NEAR
+        if start and not is_joined and (follows_clause or is_far):
+            yield subject.index, start
+            yield subject.index, start - 1
