@@ -103,7 +103,7 @@ class Lexicon:
     """Prepositions whose noun is a predicate: "seen as a friend"."""
     prefixes: WordList = field(default_factory=WordList)
     times: WordList = field(default_factory=WordList)
-    """Nouns that say when, even with no preposition."""
+    """Nouns that say when, even with no preposition. The rules on neighbouring words need them."""
     set_phrases: WordList = field(default_factory=WordList)
     correlatives: WordList = field(default_factory=WordList)
     """Two words that work together at a distance. "more" stands for any comparative."""

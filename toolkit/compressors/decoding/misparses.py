@@ -83,6 +83,8 @@ def _phrases_past_a_comma(sentence: Sentence) -> Iterator[Need]:
 def _odd_phrases(words: Words) -> Iterator[Need]:
     """Phrases that do not look like what the tree calls them stay with the words beside them."""
     sentence, times = words.sentence, load_lexicon(words.sentence.language).times
+    if not times:  # "on Monday" and its like would all look odd
+        return
     timely = {token.index for token in sentence if token in times}
     for token in (word.head for word in words if word.head.head != NO_HEAD):
         inside = [w for i in sentence.subtrees[token.index] if (w := words.of_token[i]) is not None]

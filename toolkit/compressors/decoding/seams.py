@@ -18,6 +18,8 @@ _PARTNER_REACH = 9
 def seams_of(words: Words) -> Iterator[Need]:
     sentence = words.sentence
     lexicon = load_lexicon(sentence.language)
+    if not lexicon.times:  # without the lists of exceptions, most neighbours would be tied
+        return
     for left, right in itertools.pairwise(words):
         if left.tokens.stop == right.tokens.start:
             forward, backward = _ties(sentence, lexicon, left, right)
