@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from sentprune.compressors.method import SHIPPED_MODELS, load_method, model_path
 from sentprune.compressors.neural.pieces import WINDOW, word_scores
-from sentprune.compressors.neural.threshold import LengthCost
+from sentprune.compressors.neural.threshold import Adjustment
 from sentprune.datasets.corpora import load_pairs
 from sentprune.metrics.words import size, word_f1
 from sentprune.storage.model_file import ModelFile
@@ -43,7 +43,7 @@ def test_headline_keeps_the_event_and_gentle_keeps_more(cli):
 @pytest.mark.parametrize(
     ("model", "corpus", "least_f1", "ratios"),
     [
-        ("headline", "google", 0.83, (0.36, 0.43)),
+        ("headline", "google", 0.84, (0.36, 0.43)),
         ("gentle", "written", 0.80, (0.65, 0.72)),
         ("gentle", "broadcast", 0.84, (0.65, 0.73)),
     ],
@@ -110,12 +110,21 @@ def test_a_word_scores_the_mean_of_its_pieces(gentle):
 
 
 def test_long_words_and_long_sentences_cost_more():
-    cost = LengthCost(sentence=1.0, word=2.0)
-    assert cost.of("word " * 25) == pytest.approx(0)
-    assert cost.of("word " * 50) == pytest.approx(np.log(2))
-    assert cost.of("to absolute , " + "word " * 22)[[0, 3, 12]] == pytest.approx(
+    def cost(text):
+        return -Adjustment(sentence=1.0, word=2.0).apply(text, np.zeros(len(text), np.float32))
+
+    assert cost("word " * 25) == pytest.approx(0)
+    assert cost("word " * 50) == pytest.approx(np.log(2))
+    assert cost("to absolute , " + "word " * 22)[[0, 3, 12]] == pytest.approx(
         [-2 * np.log(2), 2 * np.log(2), 0]
     )
+
+
+@pytest.mark.parametrize("offset", [-5, 0, 5])
+def test_full_levelling_keeps_the_same_share_whatever_the_scores(offset):
+    text = " ".join("abcdefghij")
+    scores = np.arange(len(text), dtype=np.float32) + offset
+    assert (Adjustment(levelling=1.0).apply(text, scores)[::2] > 0).sum() == 7
 
 
 @pytest.mark.parametrize("member", ["tagger.onnx", "tokenizer.json"])

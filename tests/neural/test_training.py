@@ -1,5 +1,7 @@
 """Training the neural method, which needs the `train` extra."""
 
+import json
+
 import numpy as np
 import pytest
 
@@ -111,15 +113,39 @@ def test_a_start_that_is_no_encoder_is_refused(cli, tiny_encoder, tmp_path):
     cli(*command, tmp_path / "missing.model").assert_refused("Cannot read")
 
 
+def test_narrowing_loses_nothing_where_units_repeat_others(tagger):
+    import torch
+
+    from sentprune.compressors.neural.graph import to_graph
+    from sentprune.compressors.neural.pruning import narrow
+
+    texts = [text.lower() for text in TEXTS]
+    with torch.no_grad():
+        for layer in tagger.encoder.encoder.layer:
+            up = layer.intermediate.dense
+            up.weight[-4:], up.bias[-4:] = up.weight[:4], up.bias[:4]
+    before = np.concatenate(tagger.score(texts))
+    narrow(tagger, 60, texts)
+    assert tagger.encoder.encoder.layer[0].intermediate.dense.weight.shape == (60, 32)
+    assert np.concatenate(tagger.score(texts)) == pytest.approx(before, abs=0.01)
+    exported = Neural(to_graph(tagger), tagger.splitter.definition)
+    assert np.corrcoef(np.concatenate([exported.score(t) for t in texts]), before)[0, 1] > 0.99
+
+
 def test_the_recipe_builds_both_models_and_resumes(cli, tiny_encoder, tmp_path, monkeypatch):
     from sentprune.compressors.neural import recipe
 
-    monkeypatch.setattr(recipe, "ENCODER", tiny_encoder)
-    monkeypatch.setattr(recipe, "GENTLE_LAYERS", 1)
+    sizes = {"LAYERS": 2, "FROZEN_LAYERS": 1, "GENTLE_LAYERS": 1, "GENTLE_WIDTH": 32}
+    for name, value in (dict.fromkeys(("DEEP", "SMALL", "CASED"), tiny_encoder) | sizes).items():
+        monkeypatch.setattr(recipe, name, value)
     monkeypatch.setattr(recipe, "load_pairs", lambda _, split: load_pairs("sample", split)[:20])
-    news = tmp_path / "news.jsonl"
+    news, prose = tmp_path / "news.jsonl", tmp_path / "prose.jsonl"
     news.write_text('{"tokens": ["the", "council", "met", "today"], "keep": [1, 1, 1, 0]}\n')
-    assert cli("train-neural", news, "-o", tmp_path).status == 0
+    tokens = TEXTS[0].split()
+    record = {"tokens": tokens, "heads": [-1] + [0] * (len(tokens) - 1), "frames": []}
+    prose.write_text(json.dumps(record | dict.fromkeys(("deprels", "upos", "xpos"), tokens)))
+    build = ("train-neural", news, "--prose", prose, "-o", tmp_path)
+    assert cli(*build).status == 0
     paths = [tmp_path / "headline.model", tmp_path / "gentle.model"]
     lines = "\n".join(TEXTS)
     command = ("compress", "--lines", "--no-guards", "--model")
@@ -127,7 +153,7 @@ def test_the_recipe_builds_both_models_and_resumes(cli, tiny_encoder, tmp_path, 
     assert 0 < len(headline) < len(gentle) < len(lines)
 
     built = [path.read_bytes() for path in paths]
-    for path in (*paths, tmp_path / "second-pass.safetensors"):
+    for path in (*paths, tmp_path / "headline.safetensors", tmp_path / "cased-lessons.npy"):
         path.unlink()
-    assert cli("train-neural", news, "-o", tmp_path).status == 0
+    assert cli(*build).status == 0
     assert [path.read_bytes() for path in paths] == built

@@ -11,22 +11,28 @@ def train_neural(
         list[Path],
         typer.Argument(metavar="FILE...", help="Google's training pairs: its release, or tagged."),
     ],
+    prose: Annotated[
+        Path,
+        typer.Option(metavar="FILE", help="PropBank records, whose sentences gentle is taught on."),
+    ],
     output: Annotated[
         Path, typer.Option("-o", "--output", metavar="DIR", help="For the models and the stages.")
     ],
 ) -> None:
     """Rebuild the shipped headline and gentle models. Run it again to resume."""
     from sentprune.datasets.pair_files import read_pairs
+    from sentprune.datasets.propbank import read_propbank
     from sentprune.errors import import_extra
     from sentprune.storage.files import check_writable
 
     check_writable(output / "headline.model")
     pairs = [pair for path in news for pair in read_pairs(path)]
+    sentences = [record.sentence.text for record in read_propbank(prose)]
     for module in ("torch", "transformers", "onnx"):
         import_extra(module, "train")
-    from sentprune.compressors.neural.recipe import build_shipped
+    from sentprune.compressors.neural.recipe import Recipe
 
-    build_shipped(pairs, output)
+    Recipe(pairs, sentences, output).build()
 
 
 def register(app: typer.Typer) -> None:

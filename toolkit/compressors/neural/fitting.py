@@ -24,7 +24,7 @@ CHECKPOINT_SECONDS = 120.0
 UNLABELLED = -1.0
 _WARM_UP = 0.06
 _MAX_GRADIENT = 30.0
-_BATCHES_SORTED_TOGETHER = 20
+_BATCHES_SORTED_TOGETHER = 100
 
 Row = tuple[NDArray[np.int32], NDArray[np.float32]]
 """Input ids, and for each the probability of keeping it or `UNLABELLED`."""
@@ -36,8 +36,6 @@ class Schedule:
     batch_size: int
     learning_rate: float
     seed: int = 1
-    last_step: int | None = None
-    """Stop here, though the learning rate is planned for all epochs."""
 
 
 def fit(network: Any, rows: Sequence[Row], schedule: Schedule) -> None:
@@ -54,13 +52,13 @@ def fit(network: Any, rows: Sequence[Row], schedule: Schedule) -> None:
     if done:
         warn(f"Resuming an interrupted training at step {done} of {steps}.")
     saved = time.monotonic()
-    remaining = itertools.islice(enumerate(_batches(rows, schedule), 1), done, schedule.last_step)
+    remaining = itertools.islice(enumerate(_batches(rows, schedule), 1), done, None)
     for step, batch in track(remaining, "Training", "steps", steps - done):
         torch.manual_seed(schedule.seed << 32 | step)
         ramp = min(step / (_WARM_UP * steps), (steps - step + 1) / ((1 - _WARM_UP) * steps), 1)
         optimiser.param_groups[0]["lr"] = schedule.learning_rate * ramp
-        ids = _pad([ids for ids, _ in batch], -1).long()
-        targets = _pad([targets for _, targets in batch], UNLABELLED)
+        ids = pad([ids for ids, _ in batch], -1).long()
+        targets = pad([targets for _, targets in batch], UNLABELLED)
         with torch.autocast(DEVICE.type, torch.bfloat16, enabled=DEVICE.type == "cuda"):
             logits = network(ids.clamp(min=0), ids >= 0, targets)
         labelled = targets != UNLABELLED
@@ -79,7 +77,7 @@ def fit(network: Any, rows: Sequence[Row], schedule: Schedule) -> None:
     network.eval()
 
 
-def _pad(rows: Sequence[NDArray[Any]], filler: float) -> Any:
+def pad(rows: Sequence[NDArray[Any]], filler: float) -> Any:
     table = np.full((len(rows), max(map(len, rows))), filler, rows[0].dtype)
     for line, row in zip(table, rows, strict=True):
         line[: len(row)] = row

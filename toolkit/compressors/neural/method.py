@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from sentprune.compressors.method import Choice, Method, Training
 from sentprune.compressors.neural.pieces import Splitter, word_scores
 from sentprune.compressors.neural.threshold import (
-    LengthCost,
+    Adjustment,
     choose_tokens,
     reference_ratio,
     threshold_for,
@@ -34,7 +34,7 @@ class Neural(Method):
     def __init__(self, graph: bytes, tokenizer: str) -> None:
         self.graph = graph
         self.threshold = 0.0
-        self.length_cost = LengthCost()
+        self.adjustment = Adjustment()
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # the cores are used by processes
         options.log_severity_level = _ONLY_FATAL
@@ -57,7 +57,7 @@ class Neural(Method):
         return [choose_tokens(sentence, self._margins) for sentence in sentences]
 
     def _margins(self, text: str) -> NDArray[np.float32]:
-        return self.score(text) - self.length_cost.of(text) - np.float32(self.threshold)
+        return self.adjustment.apply(text, self.score(text)) - np.float32(self.threshold)
 
     def calibrate(self, dev: Sequence[Pair], ratio: float | None = None) -> None:
         """Set the threshold at which `dev` keeps `ratio`, by default as much as its references."""
@@ -78,14 +78,14 @@ class Neural(Method):
 
     def to_file(self) -> ModelFile:
         members = {_GRAPH: self.graph, _TOKENIZER: self.splitter.definition.encode()}
-        settings = {"threshold": self.threshold, "length_cost": astuple(self.length_cost)}
+        settings = {"threshold": self.threshold, "adjustment": astuple(self.adjustment)}
         return ModelFile("neural", self.parser, self.data, settings, members)
 
     @classmethod
     def from_file(cls, file: ModelFile) -> Self:
         method = cls(file.members[_GRAPH], file.members[_TOKENIZER].decode())
         method.threshold = float(file.settings["threshold"])
-        method.length_cost = LengthCost(*map(float, file.settings.get("length_cost", ())))
+        method.adjustment = Adjustment(*map(float, file.settings.get("adjustment", ())))
         if not np.isfinite(method._margins("A trial.")).all():
             raise ValueError("scores that are not numbers")
         return method

@@ -9,8 +9,12 @@ import transformers
 
 from sentprune.compressors.neural import fitting
 from sentprune.compressors.neural.labels import Labelled
-from sentprune.compressors.neural.pieces import Splitter
+from sentprune.compressors.neural.pieces import Splitter, word_scores
+from sentprune.compressors.neural.threshold import Scores
 from sentprune.errors import SentpruneError
+from sentprune.progress import track
+
+_SCORED_TOGETHER = 24
 
 transformers.logging.set_verbosity_error()
 transformers.logging.disable_progress_bar()
@@ -56,10 +60,32 @@ class Tagger(torch.nn.Module):  # type: ignore[misc]
         ]
         fitting.fit(self, rows, schedule)
 
+    def score(self, texts: Sequence[str]) -> list[Scores]:
+        """For each character of each normalised text, the log-odds that its word stays."""
+        split = [self.splitter.windows(text) for text in texts]
+        by_length = sorted((w for windows in split for w in windows), key=lambda w: len(w.ids))
+        outputs: dict[int, Scores] = {}
+        self.to(fitting.DEVICE).eval()
+        for start in track(range(0, len(by_length), _SCORED_TOGETHER), "Scoring", "batches"):
+            batch = by_length[start : start + _SCORED_TOGETHER]
+            ids = fitting.pad([window.ids for window in batch], -1).long()
+            with torch.no_grad():
+                rows = self(ids.clamp(min=0), ids >= 0).cpu().numpy()
+            outputs |= {id(w): row[: len(w.ids)] for w, row in zip(batch, rows, strict=True)}
+        return [
+            word_scores(text, windows, [outputs[id(window)] for window in windows])
+            for text, windows in zip(texts, split, strict=True)
+        ]
+
     def keep_layers(self, count: int) -> None:
         """Drop all but the lowest layers of a BERT encoder."""
         self.encoder.encoder.layer = self.encoder.encoder.layer[:count]
         self.encoder.config.num_hidden_layers = count
+
+    def freeze_layers(self, count: int) -> None:
+        """Train neither the embeddings nor the lowest layers, which spares their backward pass."""
+        self.encoder.embeddings.requires_grad_(False)
+        self.encoder.encoder.layer[:count].requires_grad_(False)
 
     def set_dropout(self, probability: float) -> None:
         for module in self.modules():

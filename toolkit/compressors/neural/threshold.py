@@ -16,23 +16,29 @@ from sentprune.syntax.normalise import normalise
 from sentprune.syntax.sentence import Sentence
 
 Scores = NDArray[np.float32]
+_LEVEL = 0.7
 _FEW_WORDS, _USUAL_WORDS, _MANY_WORDS = 5, 25, 60
 _FEW_LETTERS, _USUAL_LETTERS, _MANY_LETTERS = 2, 4, 12
 
 
 @dataclass(frozen=True)
-class LengthCost:
-    """How far the threshold rises, in log-odds, with the log of a sentence's and a word's length.
-
-    Deleting a word harms a long sentence less than a short one, and deleting a long word saves
-    more space for the same risk.
-    """
+class Adjustment:
+    """How the threshold moves from one word to another, in log-odds."""
 
     sentence: float = 0.0
+    """Its rise with the log of the sentence's length: a deletion harms a long sentence less."""
     word: float = 0.0
+    """Its rise with the log of the word's length: a long word saves more for the same risk."""
+    levelling: float = 0.0
+    """How far it follows the sentence's own scores. At 1, every sentence keeps the same share."""
 
-    def of(self, text: str) -> Scores:
-        """The rise for each character."""
+    def apply(self, text: str, scores: Scores) -> Scores:
+        adjusted = scores - self._length_costs(text)
+        if not self.levelling or not text.strip():
+            return adjusted
+        return adjusted - np.float32(self.levelling * threshold_for([text], [adjusted], _LEVEL))
+
+    def _length_costs(self, text: str) -> Scores:
         words = list(WORD.finditer(text))
         count = min(max(len(words), _FEW_WORDS), _MANY_WORDS)
         costs = np.full(len(text), self.sentence * log(count / _USUAL_WORDS), np.float32)
