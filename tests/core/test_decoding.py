@@ -153,8 +153,16 @@ def test_a_ceiling_is_met_exactly_after_mending(parser, measure):
             found = fitter.within(limit).text
             if fitting:
                 assert found == fitting[0]
-            else:
+            elif measure(found) > limit:
                 assert measure(found) == min(measure(text) for _, text in results)
+
+
+def test_a_tight_limit_finds_what_only_the_built_in_needs_rule_out(parser):
+    (sentence,) = parser.parse(["The old mill closed on Friday."])
+    decoder = random_decoder(sentence, 0)
+    decoder.needs = {(4, 1): math.inf}  # built in, "on" needing "old" makes "old" stay for good
+    assert all("old" in text for _, text in every_result(decoder, decoder.values))
+    assert Fitter(decoder, decoder.values, len).within(16).text == "The mill closed."
 
 
 @pytest.mark.parametrize("ratio", [0.6, 0.8, 1.0])

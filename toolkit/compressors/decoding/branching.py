@@ -17,7 +17,8 @@ def best_with_needs(
 ) -> list[int] | None:
     """The set with the highest sum of `values`, less the fine of each need that it breaks.
 
-    `best` finds the allowed set with the highest sum, needs aside. None if the search runs long.
+    `best` finds the allowed set with the highest sum, needs aside. None if there is no such set,
+    or the search runs long.
     """
     order = itertools.count()
     queue: list[tuple[float, int, list[int], dict[int, bool], frozenset[Pair]]] = []
@@ -27,7 +28,7 @@ def best_with_needs(
         for word, stays in decided.items():
             forced[word] = _FORCE if stays else -_FORCE
         kept = best(forced)
-        if all((word in kept) == stays for word, stays in decided.items()):
+        if kept and all((word in kept) == stays for word, stays in decided.items()):
             loss = sum(fines[pair] for pair in broken) - sum(values[word] for word in kept)
             heapq.heappush(queue, (loss, next(order), kept, decided, broken))
 

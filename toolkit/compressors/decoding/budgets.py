@@ -1,11 +1,13 @@
 """Meeting a length, as measured after mending: for one sentence, or shared among many."""
 
 import itertools
+import math
 import re
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from sentprune.compressors.decoding.branching import best_with_needs
 from sentprune.compressors.decoding.decoder import Decoder
 from sentprune.compressors.decoding.lattice import Knapsack
 from sentprune.text.lexicon import load_lexicon
@@ -13,6 +15,7 @@ from sentprune.text.mending import Cut
 
 Measure = Callable[[str], int]
 _TIGHT_MARK = re.compile(r"\S(?:--+|[—–…,;]|\.\.+)(?=[^\W\d])")
+_TRIES_A_BRANCH = 20
 MAX_TRIES = 200
 """Sets mended at one limit before the search settles for a limit one lower."""
 
@@ -29,6 +32,7 @@ class Fitter:
         dashes = len(_TIGHT_MARK.findall(decoder.words.sentence.text))
         self.overhead += dashes * min(0, measure("x—x") - measure("x x"))
         costs = [self._least_cost(word, base) for word in range(len(decoder.words))]
+        self._values, self._costs = values, costs
         self.knapsack = Knapsack(decoder.lattice, values, costs)
 
     def _least_cost(self, index: int, base: int) -> int:
@@ -59,7 +63,21 @@ class Fitter:
             if tries < MAX_TRIES:
                 break
         assert shortest is not None
-        return shortest[1]
+        return self._branch(limit) or shortest[1]
+
+    def _branch(self, limit: int) -> Cut | None:
+        """Slower, but it finds the results that building the needs into the tree ruled out."""
+        decoder = self._decoder
+
+        def best(values: Sequence[float]) -> list[int]:
+            knapsack = Knapsack(decoder.bare_lattice, values, self._costs)
+            ranked = itertools.islice(knapsack.ranked(limit - self.overhead), _TRIES_A_BRANCH)
+            return next(
+                (k for k in ranked if self._measure(decoder.mender.cut(k).text) <= limit), []
+            )
+
+        kept = best_with_needs(best, self._values, dict.fromkeys(decoder.needs, math.inf))
+        return decoder.mender.cut(kept) if kept else None
 
     def at_cost(self, cost: int) -> Cut:
         return self._decoder.mender.cut(next(self.knapsack.ranked(cost)))

@@ -58,7 +58,7 @@ class Decoder:
         return guards_of(self.words) if self._guards else []
 
     @cached_property
-    def _needs(self) -> Fines:
+    def needs(self) -> Fines:
         """A method that reads no tree may know better than the parser, and break one at a fine."""
         fines = needs_of(self.words)
         return dict.fromkeys(fines, math.inf) if self._follows_tree else fines
@@ -66,7 +66,12 @@ class Decoder:
     @cached_property
     def lattice(self) -> Lattice:
         """For budgets. Building the needs into the tree rules out a little more than they do."""
-        return self._lattice_with(self._needs)
+        return self._lattice_with(self.needs)
+
+    @cached_property
+    def bare_lattice(self) -> Lattice:
+        """Grammar, guards and pins, without the needs."""
+        return self._lattice_with(())
 
     def _lattice_with(self, needs: Iterable[tuple[int, int]]) -> Lattice:
         constraints = grammar_of(self.words)
@@ -79,19 +84,20 @@ class Decoder:
 
     def pin(self, word: int) -> None:
         self._pinned.add(word)
-        vars(self).pop("lattice", None)
+        for stale in ("lattice", "bare_lattice"):
+            vars(self).pop(stale, None)
 
     def best(self) -> Sequence[int]:
         """The method's own choice, changed only as far as guards and pins demand."""
         own = wanted(self.values)
         if own and self._pinned.issubset(own) and not self._guards:
             return own
-        decoded = best_with_needs(self._lattice_with(()).best, self.values, self._needs)
+        decoded = best_with_needs(self.bare_lattice.best, self.values, self.needs)
         decoded = decoded or self.lattice.best(self.values)
         # Where a method that reads no tree is surely at odds with it, the parser is likely wrong.
         to_beat = self._worth(decoded) + _REGRET_OF_A_MISPARSE
         if not self._follows_tree and self._worth(own) >= to_beat:
-            repaired = repair(self.words, self.values, self._needs, self._guarded_pairs)
+            repaired = repair(self.words, self.values, self.needs, self._guarded_pairs)
             if repaired and self._worth(repaired) >= to_beat and self._pinned.issubset(repaired):
                 return repaired
         return decoded
