@@ -227,6 +227,19 @@ def test_a_sure_method_does_not_free_a_clause_from_its_noun(keeping):
     assert "shot down" in decoder.mender.cut(decoder.best()).text
 
 
+def test_a_common_noun_tagged_as_a_name_may_lose_its_modifiers(tree):
+    rows = """
+        Shut VERB VB 0 root
+        the DET DT 5 det
+        old ADJ JJ 5 amod
+        harbour PROPN NNP 5 compound
+        bridge PROPN NNP 1 obj
+        """
+    keep = np.array([True, True, False, False, True])
+    words = Words(tree("Shut the old harbour bridge", rows))
+    assert Decoder(words, Choice(keep, np.where(keep, 5.0, -5.0)), True, ()).best() == [0, 1, 4]
+
+
 def test_a_mark_counts_in_the_region_of_the_word_that_it_touches():
     cut = Cut("It formed, too", [*range(9), *range(20, 25)])
     assert [region_length(cut, Region(*span)) for span in ((0, 12), (13, 25))] == [10, 3]

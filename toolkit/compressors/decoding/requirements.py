@@ -178,7 +178,7 @@ class Requirements:
             return modifier.upos == "NOUN" or modifier in self._lexicon.titles
         if self.start_of(modifier).relation == "det" and not self._dependents(head.index, "det"):
             return head.upos == "NOUN"  # the article that the parser gave to the modifier
-        if head.upos == "PROPN":
+        if head.upos == "PROPN" and head.text[0].isupper():
             # "his aide Ann Lee", "of two years Ann Lee"
             is_introduced = any(
                 t.relation == "det" or t.deprel == "nmod:poss" for t in self._dependents(head.index)

@@ -13,6 +13,8 @@ _LINKS = ("case", "mark", "fixed", "cc")
 _ARGUMENTS = ("nsubj", "obj", "obl", "nmod", "conj")
 _PEOPLE = ("PER", "PERSON")
 _PARTNER_REACH = 9
+_PARTICLE = 3
+"""The most letters of "de" or "van". Longer words in lower case are mistagged as names."""
 
 
 def seams_of(words: Words) -> Iterator[Need]:
@@ -71,7 +73,8 @@ def _needs_previous(sentence: Sentence, lexicon: Lexicon, previous: Token, word:
 
 def _is_capitalised(token: Token, lexicon: Lexicon) -> bool:
     is_capital = token.index > 0 and token.text[0].isupper() and token.text != "I"
-    return (is_capital or token.upos == "PROPN") and token not in lexicon.times
+    is_name = token.upos == "PROPN" and (token.text[0].isupper() or len(token.text) <= _PARTICLE)
+    return (is_capital or is_name) and token not in lexicon.times
 
 
 def _may_open_name(sentence: Sentence, token: Token) -> bool:
