@@ -12,7 +12,7 @@ from sentprune.compressors.decoding.requirements import (
     is_finite,
     is_wh_word,
 )
-from sentprune.syntax.sentence import NO_HEAD, Sentence, Token
+from sentprune.syntax.sentence import NO_HEAD, Sentence
 from sentprune.text.lexicon import load_lexicon
 from sentprune.text.words import Words
 
@@ -29,7 +29,7 @@ def repair(
 ) -> list[int] | None:
     """The best set whatever hangs on what, if it keeps the meaning and reads as a clause."""
     sentence = words.sentence
-    local = fines_for(words, _likely_needs(sentence), _firm_needs(sentence))
+    local = _local_needs(words)
     fines = needs | {pair: max(fine, needs.get(pair, 0)) for pair, fine in local.items()}
     unbreakable = [*guards, *as_words(words, _reported_clauses(sentence))]
     kept = best_with_needs(wanted, values, fines | dict.fromkeys(unbreakable, math.inf))
@@ -47,16 +47,24 @@ def _keeps_scopes(words: Words, kept: set[int], guards: Sequence[tuple[int, int]
     return True
 
 
-def _firm_needs(sentence: Sentence) -> Iterator[Need]:
-    """Function words, subjects and objects stay with their heads, and their heads with them."""
+def _local_needs(words: Words) -> Fines:
+    """Function words, subjects and objects are firmly tied; what else is required, less so."""
+    sentence = words.sentence
     requirements, lexicon = Requirements(sentence), load_lexicon(sentence.language)
-    for token in _dependents(sentence):
+    likely: list[Need] = []
+    firm: list[Need] = []
+    for token in (token for token in sentence if token.head != NO_HEAD and not token.is_punct):
         if token.relation in _LEANING or token.deprel in ("nmod:poss", "compound:prt"):
-            yield token.index, token.head
-        is_firm = token.relation in (*_FUNCTION_WORDS, *SUBJECTS, "obj")
-        may_go = token.relation == "mark" and token in lexicon.complementisers
-        if is_firm and not may_go and requirements.is_required(token):
-            yield token.head, token.index
+            firm.append((token.index, token.head))
+        # These links go when a clause stands alone.
+        is_complementiser = token.relation == "mark" and token in lexicon.complementisers
+        if is_complementiser or token.relation == "cc" or not requirements.is_required(token):
+            continue
+        if token.relation != "mark":
+            likely.append((token.head, token.index))
+        if token.relation in (*_FUNCTION_WORDS, *SUBJECTS, "obj"):
+            firm.append((token.head, token.index))
+    return fines_for(words, likely, firm)
 
 
 def _reported_clauses(sentence: Sentence) -> Iterator[Need]:
@@ -67,18 +75,6 @@ def _reported_clauses(sentence: Sentence) -> Iterator[Need]:
             yield clause.index, noun.index
             if noun.relation == "obj":
                 yield noun.index, noun.head
-
-
-def _likely_needs(sentence: Sentence) -> Iterator[Need]:
-    """All else that the tree requires, but for links that go when a clause stands alone."""
-    requirements = Requirements(sentence)
-    for token in _dependents(sentence):
-        if token.relation not in ("cc", "mark") and requirements.is_required(token):
-            yield token.head, token.index
-
-
-def _dependents(sentence: Sentence) -> Iterator[Token]:
-    return (token for token in sentence if token.head != NO_HEAD and not token.is_punct)
 
 
 def _reads_as_a_clause(words: Words, kept: Collection[int]) -> bool:

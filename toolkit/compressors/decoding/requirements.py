@@ -10,7 +10,7 @@ OBJECTS = ("obj", "iobj", "ccomp", "xcomp")
 # `dep` marks a relation that the parser could not name, and so cannot vouch for.
 _ALWAYS = {*SUBJECTS, *OBJECTS, "aux", "cop", "case", "fixed", "goeswith", "clf", "dep"}
 _ORDINAL = re.compile(r"\d+(?:st|nd|rd|th)")
-_PEOPLE = ("PER", "PERSON")
+PEOPLE = ("PER", "PERSON")
 _NAMES = ("GPE", "LOC", "ORG", "FAC", "EVENT", "WORK_OF_ART", "NORP", "LAW", "PRODUCT", "MISC")
 
 
@@ -45,7 +45,7 @@ class Requirements:
             case "conj":
                 return self.needs_conjunct(head, token)
             case "flat":
-                return head.entity[2:] not in _PEOPLE
+                return head.entity[2:] not in PEOPLE
             case "nmod" if token.deprel == "nmod:poss":
                 return (
                     token.upos == "PRON"
@@ -112,7 +112,7 @@ class Requirements:
         span = self._sentence.tokens[first : last + 1]
         if kind in _NAMES and all(each.entity == f"I-{kind}" for each in span[1:]):
             return True
-        if kind in _PEOPLE or head.upos != "PROPN" or token.relation not in ("compound", "amod"):
+        if kind in PEOPLE or head.upos != "PROPN" or token.relation not in ("compound", "amod"):
             return False
         return all(each.text[0].isupper() for each in span) and not any(
             each in self._lexicon.titles for each in span[:-1]
@@ -219,8 +219,7 @@ class Requirements:
             return start in lexicon.binding_prepositions
         if is_passive:
             return start in lexicon.binding_prepositions or head in lexicon.incomplete_passives
-        has_particle = any(token.deprel == "compound:prt" for token in between)
-        if between and has_particle:
+        if any(token.deprel == "compound:prt" for token in between):
             return head.relation == "acl" or start in lexicon.binding_prepositions
         return head.relation == "acl" or head not in lexicon.complete_verbs
 

@@ -4,6 +4,7 @@ import itertools
 from collections.abc import Iterator
 
 from sentprune.compressors.decoding.constraints import Need
+from sentprune.compressors.decoding.requirements import PEOPLE
 from sentprune.syntax.sentence import Sentence, Token
 from sentprune.text.lexicon import Lexicon, load_lexicon
 from sentprune.text.words import Word, Words
@@ -11,7 +12,6 @@ from sentprune.text.words import Word, Words
 _NOUNS = ("NOUN", "PROPN")
 _LINKS = ("case", "mark", "fixed", "cc")
 _ARGUMENTS = ("nsubj", "obj", "obl", "nmod", "conj")
-_PEOPLE = ("PER", "PERSON")
 _PARTNER_REACH = 9
 _PARTICLE = 3
 """The most letters of "de" or "van". Longer words in lower case are mistagged as names."""
@@ -79,7 +79,7 @@ def _is_capitalised(token: Token, lexicon: Lexicon) -> bool:
 
 def _may_open_name(sentence: Sentence, token: Token) -> bool:
     """A person's first name, or the second of two. "Kim Jong Un" and "Edward IV" stay whole."""
-    if token.entity[2:] not in _PEOPLE:
+    if token.entity[2:] not in PEOPLE:
         return False
     following = sentence.tokens[token.index + 1 : token.index + 2]
     is_last = not any(each.entity[0:1] == "I" for each in following)
