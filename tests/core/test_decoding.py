@@ -11,6 +11,7 @@ from sentprune.compressors.decoding.branching import best_with_needs
 from sentprune.compressors.decoding.budgets import Fitter, share
 from sentprune.compressors.decoding.constraints import MAX_PROMOTIONS, Constraints, Heir
 from sentprune.compressors.decoding.decoder import Decoder
+from sentprune.compressors.decoding.grammar import needs_of
 from sentprune.compressors.decoding.lattice import Knapsack, Lattice
 from sentprune.compressors.decoding.regions import region_length
 from sentprune.compressors.method import Choice
@@ -211,6 +212,13 @@ def test_a_shared_budget_is_filled_from_below(sample_trees, ratio):
         ("She met one of Ann's friends.", "She met one of friends", None),
         ("He is in critical condition.", "He is in condition", None),
         ("The storm left thousands in the dark.", "The storm left thousands", None),
+        ("She works for Transport for Wales.", "She works for Transport", None),
+        ("He thanked those present.", "He thanked those", None),
+        ("The song entered the top 10.", "The song entered the 10", None),
+        ("It was the most visited museum.", "It was the museum", None),
+        ("They hired two lawyers, Ann and Bo.", "They hired two lawyers Ann", None),
+        ("He sued the oil and gas giant.", "He sued the oil", None),
+        ("A day after the vote, she quit.", "A day she quit", None),
         ("The wish--an old one--came true.", "The wish came true", "The wish came true."),
     ],
 )
@@ -218,6 +226,26 @@ def test_a_wish_is_granted_only_as_far_as_grammar_and_meaning_allow(keeping, tex
     sentence, keep = keeping(text, wished)
     decoder = Decoder(Words(sentence), Choice(keep, np.where(keep, 5.0, -0.2)), True, ())
     assert decoder.mender.cut(decoder.best()).text == (result or text)
+
+
+@pytest.mark.parametrize(
+    ("rows", "first", "needed"),
+    [
+        ("""Prices NOUN NNS 2 nsubj | fell VERB VBD 0 root | as ADP IN 4 case
+            | demand NOUN NN 2 obl | fades VERB VBZ 2 advcl""", "as", "fades"),
+        ("""Ann PROPN NNP 2 nsubj | announce VERB VBD 0 root | at ADP IN 4 case
+            | court NOUN NN 2 obl | that PRON WDT 7 mark | she PRON PRP 7 nsubj
+            | quits VERB VBZ 4 acl:relcl""", "announce", "that"),
+        ("""Fans NOUN NNS 2 nsubj | fill VERB VBP 0 root | bars NOUN NNS 2 obj
+            | and CCONJ CC 5 cc | beer NOUN NN 3 conj | is AUX VBZ 7 cop
+            | dear ADJ JJ 2 conj""", "is", "beer"),
+    ],
+)  # fmt: skip
+def test_a_misparsed_clause_keeps_the_word_that_it_needs(tree, rows, first, needed):
+    forms = [row.split()[0] for row in rows.split("|")]
+    lines = "\n".join(" ".join(row.split()) for row in rows.split("|"))
+    needs = needs_of(Words(tree(" ".join(forms), lines)))
+    assert (forms.index(first), forms.index(needed)) in needs
 
 
 def test_a_sure_method_does_not_free_a_clause_from_its_noun(keeping):

@@ -10,6 +10,9 @@ from sentprune.text.mending import mend
 @pytest.mark.parametrize(
     "marked",
     [
+        "Monday, March 3, 2014 - |Acme has bought a mill.",
+        "Leeds, England - |Three mills have closed.",
+        "|Lee, Chan - Both lawyers - said no.",
         "LEEDS (AP) - |The mill closed.",
         "New Delhi, Aug 4 |A mill closed.",
         "WICHITA, Kan. |Two mills closed.",

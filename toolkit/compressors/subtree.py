@@ -24,8 +24,10 @@ from sentprune.features.sets import EXTENDED_FEATURES, expand
 from sentprune.metrics.words import size
 from sentprune.storage.model_file import ModelFile
 from sentprune.syntax.candidates import Candidate, candidates
+from sentprune.syntax.lines import parse_lines
 from sentprune.syntax.parser import DEFAULT_PARSER, MAX_SENTENCE_CHARS, load_parser
 from sentprune.syntax.sentence import Sentence
+from sentprune.text.lexicon import load_lexicon
 from sentprune.text.words import Words
 
 DEFAULT_CLASSIFIER = "gradient-boosting"
@@ -99,8 +101,10 @@ class Subtree(Method):
             wanted = sum(np.mean([size(each) for each in pair.references]) for pair in pairs)
         else:
             wanted = np.float64(ratio * sum(size(pair.text) for pair in pairs))
-        scored = self._score(load_parser(self.parser).parse([pair.text for pair in pairs]))
-        words = [Words(sentence) for sentence, _, _ in scored]
+        parser, texts = load_parser(self.parser), [pair.text for pair in pairs]
+        starts = [*map(load_lexicon(parser.language).dateline_end, texts)]
+        scored = self._score(parse_lines(parser, texts, starts, self.needs_entities))
+        words = [Words(each[0], [(0, start)]) for each, start in zip(scored, starts, strict=True)]
         low, high = -_MAX_MARGIN, _MAX_MARGIN
         for _ in range(_BISECTIONS):
             middle = (low + high) / 2

@@ -102,6 +102,10 @@ class Lexicon:
     likening_words: WordList = field(default_factory=WordList)
     """Prepositions whose noun is a predicate: "seen as a friend"."""
     prefixes: WordList = field(default_factory=WordList)
+    name_links: WordList = field(default_factory=WordList)
+    """Prepositions that stand inside names: "Bank of England"."""
+    subordinators: WordList = field(default_factory=WordList)
+    """Prepositions that may also open a clause."""
     times: WordList = field(default_factory=WordList)
     """Nouns that say when, even with no preposition. The rules on neighbouring words need them."""
     set_phrases: WordList = field(default_factory=WordList)

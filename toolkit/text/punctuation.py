@@ -92,6 +92,8 @@ class Punctuation:
         """Between a subject and its verb, commas come in pairs, whatever the tree says of them."""
         sentence = self._sentence
         for subject in (t for t in sentence if t.relation == "nsubj"):
+            if subject is not sentence.dependents(subject.head, "nsubj")[0]:
+                continue
             start = next(
                 (i for i in sentence.subtrees[subject.index] if i in present), subject.head
             )

@@ -19,6 +19,9 @@ def clause_nets(sentence: Sentence) -> Iterator[Need]:
             yield from _lost_subject(sentence, verb, relations)
         if relations.isdisjoint(OBJECTS):
             yield from _lost_object(sentence, verb)
+    for copula in (token for token in sentence if token.relation == "cop" and is_finite(token)):
+        if not sentence.dependents(copula.head, *SUBJECTS, "cc"):
+            yield from ((copula.index, before) for before in word_before(sentence, copula.index))
     for net in (_lost_main_verb, _far_clauses, _run_ons):
         yield from net(sentence)
 
@@ -47,8 +50,9 @@ def _lost_object(sentence: Sentence, verb: Token) -> Iterator[Need]:
     if not verb.xpos or verb.relation == "case" or verb.index + 1 == len(sentence):
         return
     following = sentence[verb.index + 1]
-    if verb.relation == "amod":  # ", warning fans that": likelier a verb than an adjective
-        if verb.xpos == "VBG" and verb.index and sentence[verb.index - 1].text == ",":
+    if verb.relation == "amod":  # ", warning fans", "of leading police": likelier a verb
+        before = sentence[verb.index - 1]
+        if verb.xpos == "VBG" and verb.index and (before.text == "," or before.upos == "ADP"):
             yield verb.head, verb.index
     elif following.upos in NOMINAL and not _is_circumstance(sentence, following):
         yield verb.index, following.index

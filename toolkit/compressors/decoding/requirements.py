@@ -140,7 +140,7 @@ class Requirements:
         """Left of its head: "the next day", "so far", "east of town", "days ago"."""
         lexicon = self._lexicon
         if modifier.index > head.index:
-            return False
+            return head.upos in ("DET", "PRON") and modifier.relation == "amod"  # "those present"
         following = self._sentence[modifier.index + 1]
         if modifier.relation in ("amod", "compound"):
             return (
@@ -166,11 +166,12 @@ class Requirements:
         return (
             adjective in self._lexicon.identifying_adjectives
             or adjective.has("Degree", "Sup")
+            or any(t.has("Degree", "Sup") for t in self._dependents(adjective.index, "advmod"))
             or _ORDINAL.fullmatch(adjective.text) is not None
         )
 
     def _holds_phrase_up(self, head: Token, modifier: Token) -> bool:
-        """As in "an extra 5 million" and "the author and critic Ann Lee"."""
+        """As in "the top 10", "an extra five days" and "the author and critic Ann Lee"."""
         between = self._sentence.tokens[modifier.index : head.index]
         if modifier.relation == "compound" and any(token.text == "," for token in between):
             return True  # no compound spans a comma, so these are two phrases
@@ -188,8 +189,11 @@ class Requirements:
         is_owned = any(t.deprel == "nmod:poss" for t in self._dependents(head.index))
         if is_one and modifier.upos == "PROPN" and not is_owned:
             return True  # the name does an article's work: "near Bhatta village"
-        is_indefinite = any(t.has("Definite", "Ind") for t in self._dependents(head.index, "det"))
-        return is_indefinite and (head.upos == "NUM" or head.has("Number", "Plur"))
+        articles = self._dependents(head.index, "det")
+        is_indefinite = any(token.has("Definite", "Ind") for token in articles)
+        return (
+            bool(articles) if head.upos == "NUM" else is_indefinite and head.has("Number", "Plur")
+        )
 
     def _is_complement(self, head: Token, phrase: Token) -> bool:
         """Whether `phrase`, to the right of `head`, completes it."""

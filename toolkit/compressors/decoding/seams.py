@@ -36,8 +36,8 @@ def seams_of(words: Words) -> Iterator[Need]:
 def _ties(sentence: Sentence, lexicon: Lexicon, left: Word, right: Word) -> tuple[bool, bool]:
     """Whether the left of two neighbours needs the right, and whether the right needs the left."""
     before, after = sentence[left.tokens[-1]], sentence[right.tokens[0]]
-    if left.is_protected and left.start == 0:
-        return False, False  # a dateline
+    if left.start == 0 and lexicon.dateline_end(sentence.text):
+        return False, False
     if before.xpos == after.xpos == "FW" or _is_stray_link(left.head) or _is_stray_link(right.head):
         return True, True
     if _is_capitalised(before, lexicon) and after.text.istitle() and after.upos in ("DET", "PRON"):
@@ -46,9 +46,12 @@ def _ties(sentence: Sentence, lexicon: Lexicon, left: Word, right: Word) -> tupl
         is_title = before in lexicon.titles
         stands_alone = is_title or after in lexicon.titles or _may_open_name(sentence, after)
         return not is_title, left.head.upos not in ("ADJ", "NOUN") and not stands_alone
-    return _needs_next(lexicon, left.head, after), _needs_previous(
-        sentence, lexicon, before, right.head
-    )
+    if before.xpos == "POS" and sentence[left.head.head].upos not in _NOUNS:
+        return True, False
+    if after.upos == "ADP":  # "by-election" is a noun
+        after = sentence[right.tokens[-1]]
+    forward = _needs_next(lexicon, left.head, after)
+    return forward, _needs_previous(sentence, lexicon, before, right.head)
 
 
 def _needs_next(lexicon: Lexicon, word: Token, following: Token) -> bool:
@@ -88,7 +91,9 @@ def _may_open_name(sentence: Sentence, token: Token) -> bool:
 
 
 def _is_stray_link(token: Token) -> bool:
-    """A preposition or conjunction that the tree does not treat as one: "less than half"."""
+    """A link that the tree does not treat as one ("less than half"), or a word it calls a mark."""
+    if token.relation == "punct":
+        return True
     if token.upos == "CCONJ":
         return token.deprel == "cc" and token.head < token.index
     is_link = token.xpos in ("IN", "TO") and token.deprel != "compound:prt"
