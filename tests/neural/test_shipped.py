@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from sentprune.compressors.method import SHIPPED_MODELS, load_method, model_path
 from sentprune.compressors.neural.pieces import WINDOW, word_scores
-from sentprune.compressors.neural.threshold import Adjustment
+from sentprune.compressors.neural.threshold import Adjustment, choose_tokens
 from sentprune.datasets.corpora import load_pairs
 from sentprune.metrics.words import size, word_f1
 from sentprune.storage.model_file import ModelFile
@@ -107,6 +107,20 @@ def test_a_word_scores_the_mean_of_its_pieces(gentle):
     outputs = [np.array([99, 1, 1, 2, 3, 4, 5, 7, 8, 99], np.float32)]
     scores = word_scores(text, gentle.splitter.windows(text), outputs)
     assert scores.tolist() == [1, 0, *[3] * 12, 0, 7, 7, 7, 8]
+
+
+@pytest.mark.parametrize(
+    ("adjective", "odds", "stays"), [("old", -1, True), ("old", -9, False), ("new", -1, False)]
+)
+def test_a_cut_that_changes_an_article_has_to_be_surer(parser, adjective, odds, stays):
+    (sentence,) = parser.parse(
+        [f"She sold {'an' if adjective == 'old' else 'a'} {adjective} mill."]
+    )
+    scores = np.full(len(sentence.text), 2, np.float32)
+    scores[sentence[3].start : sentence[3].end] = odds
+    choice = choose_tokens(sentence, lambda _: scores)
+    assert choice.keep.tolist() == [True, True, True, stays, True, True]
+    assert (choice.scores[3] > 0) == stays
 
 
 def test_long_words_and_long_sentences_cost_more():

@@ -1,5 +1,6 @@
 """From scores for characters to a choice of tokens, at a threshold that gives a wanted ratio."""
 
+import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from math import log
@@ -14,9 +15,11 @@ from sentprune.datasets.pairs import Pair
 from sentprune.metrics.words import size
 from sentprune.syntax.normalise import normalise
 from sentprune.syntax.sentence import Sentence
+from sentprune.text.lexicon import load_lexicon
 
 Scores = NDArray[np.float32]
 _LEVEL = 0.7
+_CHANGED_ARTICLE = 3.0
 _FEW_WORDS, _USUAL_WORDS, _MANY_WORDS = 5, 25, 60
 _FEW_LETTERS, _USUAL_LETTERS, _MANY_LETTERS = 2, 4, 12
 
@@ -59,7 +62,21 @@ def choose_tokens(sentence: Sentence, score: Callable[[str], Scores]) -> Choice:
     words = np.array([not token.is_punct for token in sentence], bool)
     if not (keep & words).any():
         keep |= scores >= scores.max(initial=-np.inf, where=words)
+    _spare_articles(sentence, keep, scores)
     return Choice(keep, scores)
+
+
+def _spare_articles(sentence: Sentence, keep: NDArray[np.bool_], scores: Scores) -> None:
+    """A cut that turns "a" into "an" loses a second word, so it has to be surer."""
+    article = load_lexicon(sentence.language).article
+    if article is None:
+        return
+    kept = [token for token in sentence if keep[token.index] and not token.is_punct]
+    for token, following in itertools.pairwise(kept):
+        form, cut = token.text.lower(), slice(token.index + 1, following.index)
+        changes = form in article.forms and form != article.form_before(following.text)
+        if changes and (spare := _CHANGED_ARTICLE + scores[cut].sum()) > 0:
+            keep[cut], scores[cut] = True, spare
 
 
 def reference_ratio(pairs: Sequence[Pair]) -> float:
