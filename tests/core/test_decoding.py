@@ -219,6 +219,11 @@ def test_a_shared_budget_is_filled_from_below(sample_trees, ratio):
         ("They hired two lawyers, Ann and Bo.", "They hired two lawyers Ann", None),
         ("He sued the oil and gas giant.", "He sued the oil", None),
         ("A day after the vote, she quit.", "A day she quit", None),
+        ("Acme said it will close.", "it will close", None),
+        ("eBay said that the shop closed.", "the shop closed", "The shop closed."),
+        ("It closed 40 of its shops.", "It closed 40", None),
+        ("Sales reached 500, up from 400.", "Sales reached 500 up", None),
+        ("She finished at No. 8.", "She finished at No", None),
         ("The wish--an old one--came true.", "The wish came true", "The wish came true."),
     ],
 )

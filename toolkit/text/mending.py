@@ -188,10 +188,10 @@ class Mender:
         self, first: int, original: int, characters: list[str], origins: list[int]
     ) -> None:
         words = self._words
-        spelling, source_start = words.text(first), words.text(original)[0]
+        spelling, opening = words.text(first), words.text(original)
         # Changing the case of "iPhone" or of an identifier would change the name.
         is_plain = _PLAIN_WORD.fullmatch(spelling) and not spelling[1:2].isupper()
-        starts_sentence = source_start.isupper() or source_start.isdigit()
+        starts_sentence = opening[:2] != opening[:2].lower() or opening[0].isdigit()
         if starts_sentence and is_plain and not words[first].is_protected:
             position = origins.index(words[first].start)
             characters[position] = characters[position].capitalize()

@@ -72,9 +72,9 @@ def _as_heir(words: Words, succession: Succession) -> Heir | None:
 def _list_items(sentence: Sentence) -> Iterator[Need]:
     """Without its last item, "A, B and C" would read "A, B"."""
     for token in sentence:
-        is_name = token.relation == "appos" and sentence[token.head].upos == token.upos == "PROPN"
+        is_item = token.relation == "appos" and sentence[token.head].upos == token.upos
         is_adjective = token.relation == "amod" and sentence[token.index - 1].text == ","
-        if is_name or is_adjective:  # the middle of a list, though the tree does not say so
+        if is_item or is_adjective:  # the middle of a list, though the tree does not say so
             yield from ((token.index, t.index) for t in sentence.dependents(token.index, "conj"))
         if token.relation == "conj" and not sentence.dependents(token.index, "cc"):
             later = sentence.tokens[sentence.subtrees[token.index][-1] + 1 :]

@@ -45,7 +45,8 @@ def _ties(sentence: Sentence, lexicon: Lexicon, left: Word, right: Word) -> tupl
     if _is_capitalised(before, lexicon) and _is_capitalised(after, lexicon):
         is_title = before in lexicon.titles
         stands_alone = is_title or after in lexicon.titles or _may_open_name(sentence, after)
-        return not is_title, left.head.upos not in ("ADJ", "NOUN") and not stands_alone
+        is_name = left.head.upos not in ("ADJ", "NOUN") or after.upos == "NUM"  # "Formula One"
+        return not is_title, is_name and not stands_alone
     if before.xpos == "POS" and sentence[left.head.head].upos not in _NOUNS:
         return True, False
     if after.upos == "ADP":  # "by-election" is a noun
@@ -56,8 +57,10 @@ def _ties(sentence: Sentence, lexicon: Lexicon, left: Word, right: Word) -> tupl
 
 def _needs_next(lexicon: Lexicon, word: Token, following: Token) -> bool:
     """A noun before a noun describes that one, so nothing may go from between them."""
+    if word in lexicon.prefixes:
+        return True
     if word.upos not in _NOUNS or word in lexicon.titles or word in lexicon.times:
-        return word in lexicon.prefixes
+        return False
     is_premodifier = word.relation in ("compound", "amod") and word.head > following.index
     return is_premodifier or (following.upos in ("NOUN", "NUM") and following not in lexicon.times)
 
