@@ -62,6 +62,8 @@ class Method(ABC):
     data: str = ""
     reads_trees: bool = True
     """If not, it does as well with any parser."""
+    is_proofread: bool = False
+    """Whether a network weighs the method's own wording against the tree's, which takes time."""
     needs_entities: bool = False
     """Named entities take a third of the parser's time, so they are found only on request."""
 

@@ -125,10 +125,18 @@ class Runs:
             cuts = share(list(active.values()), self._limit(pool) - fixed, self._measure)
         else:
             decoder = active[0]
-            cuts = [decoder.mender.cut(decoder.best())]
+            cuts = [decoder.mender.cut(self._best(decoder))]
             if self._ceiling and self._measure(cuts[0].text) > self._ceiling:
                 cuts = [Fitter(decoder, decoder.values, self._measure).within(self._ceiling)]
         return {id(pool[index]): cut for index, cut in zip(active, cuts, strict=True)}
+
+    def _best(self, decoder: Decoder) -> Sequence[int]:
+        if not (self._method.is_proofread and self._settings.guards):
+            return decoder.best()
+        # Imported here, so that the other methods never pay for onnxruntime.
+        from sentprune.compressors.proofreading.choice import best_proofread
+
+        return best_proofread(decoder)
 
     def _limit(self, pool: list[Draft]) -> int:
         whole = sum(self._measure(draft.source) for draft in pool)

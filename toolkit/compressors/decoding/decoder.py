@@ -11,7 +11,7 @@ from sentprune.compressors.decoding.constraints import Fines
 from sentprune.compressors.decoding.grammar import grammar_of, needs_of
 from sentprune.compressors.decoding.guards import guards_of
 from sentprune.compressors.decoding.lattice import Lattice
-from sentprune.compressors.decoding.repair import repair, wanted
+from sentprune.compressors.decoding.repair import LooseGrammar, reads_as_a_clause, wanted
 from sentprune.compressors.method import Choice
 from sentprune.syntax.sentence import Span
 from sentprune.text.mending import Mender
@@ -87,20 +87,31 @@ class Decoder:
         for stale in ("lattice", "bare_lattice"):
             vars(self).pop(stale, None)
 
+    @cached_property
+    def loose_grammar(self) -> LooseGrammar:
+        return LooseGrammar(self.words, self.needs, self._guarded_pairs)
+
     def best(self) -> Sequence[int]:
         """The method's own choice, changed only as far as guards and pins demand."""
         own = wanted(self.values)
         if own and self._pinned.issubset(own) and not self._guards:
             return own
-        decoded = best_with_needs(self.bare_lattice.best, self.values, self.needs)
-        decoded = decoded or self.lattice.best(self.values)
+        decoded = self.best_on_tree()
         # Where a method that reads no tree is surely at odds with it, the parser is likely wrong.
-        to_beat = self._worth(decoded) + _REGRET_OF_A_MISPARSE
-        if not self._follows_tree and self._worth(own) >= to_beat:
-            repaired = repair(self.words, self.values, self.needs, self._guarded_pairs)
-            if repaired and self._worth(repaired) >= to_beat and self._pinned.issubset(repaired):
-                return repaired
+        to_beat = self.worth(decoded) + _REGRET_OF_A_MISPARSE
+        if not self._follows_tree and self.worth(own) >= to_beat:
+            loose = self.best_off_tree()
+            if loose and self.worth(loose) >= to_beat and reads_as_a_clause(self.words, loose):
+                return loose
         return decoded
 
-    def _worth(self, kept: Sequence[int]) -> float:
+    def best_on_tree(self) -> list[int]:
+        decoded = best_with_needs(self.bare_lattice.best, self.values, self.needs)
+        return decoded or self.lattice.best(self.values)
+
+    def best_off_tree(self, strictness: float = 1.0) -> list[int] | None:
+        kept = self.loose_grammar.best(self.values, strictness)
+        return kept if kept and self._pinned.issubset(kept) else None
+
+    def worth(self, kept: Sequence[int]) -> float:
         return sum(self.values[word] for word in kept)

@@ -24,18 +24,35 @@ def wanted(values: Sequence[float]) -> list[int]:
     return [word for word, value in enumerate(values) if value > 0]
 
 
-def repair(
-    words: Words, values: Sequence[float], needs: Fines, guards: Sequence[tuple[int, int]]
-) -> list[int] | None:
-    """The best set whatever hangs on what, if it keeps the meaning and reads as a clause."""
-    sentence = words.sentence
-    local = _local_needs(words)
-    fines = needs | {pair: max(fine, needs.get(pair, 0)) for pair, fine in local.items()}
-    unbreakable = [*guards, *as_words(words, _reported_clauses(sentence))]
-    kept = best_with_needs(wanted, values, fines | dict.fromkeys(unbreakable, math.inf))
-    if kept and _keeps_scopes(words, set(kept), guards) and _reads_as_a_clause(words, kept):
-        return kept
-    return None
+class LooseGrammar:
+    def __init__(self, words: Words, needs: Fines, guards: Sequence[tuple[int, int]]) -> None:
+        self._words, self._guards = words, guards
+        local = _local_needs(words)
+        self._fines = needs | {pair: max(fine, needs.get(pair, 0)) for pair, fine in local.items()}
+        self._unbreakable = [*guards, *as_words(words, _reported_clauses(words.sentence))]
+
+    def best(self, values: Sequence[float], strictness: float = 1.0) -> list[int] | None:
+        """The best set on no tree, if it keeps the meaning. `strictness` scales the fines."""
+        fines = {pair: fine * strictness for pair, fine in self._fines.items() if strictness}
+        kept = best_with_needs(wanted, values, fines | dict.fromkeys(self._unbreakable, math.inf))
+        if not kept or _swaps_an_argument(self._words, set(kept)):
+            return None
+        return kept if _keeps_scopes(self._words, set(kept), self._guards) else None
+
+    def fine(self, kept: Collection[int]) -> float:
+        return sum(fine for (a, b), fine in self._fines.items() if a in kept and b not in kept)
+
+
+def _swaps_an_argument(words: Words, kept: set[int]) -> bool:
+    """As in "Police (said a man) fled", which reads well and is false."""
+    orphaned, lost = set(), set()
+    for token in (t for t in words.sentence if t.relation in ("nsubj", "obj")):
+        stays, verb_stays = (words.of_token[index] in kept for index in (token.index, token.head))
+        if stays and not verb_stays:
+            orphaned.add(token.relation)
+        elif verb_stays and not stays and token.upos != "PRON":
+            lost.add(token.relation)
+    return bool(orphaned & lost)
 
 
 def _keeps_scopes(words: Words, kept: set[int], guards: Sequence[tuple[int, int]]) -> bool:
@@ -77,7 +94,7 @@ def _reported_clauses(sentence: Sentence) -> Iterator[Need]:
                 yield noun.index, noun.head
 
 
-def _reads_as_a_clause(words: Words, kept: Collection[int]) -> bool:
+def reads_as_a_clause(words: Words, kept: Collection[int]) -> bool:
     """Whether the words open like a statement, have a tensed verb, and do not run on."""
     sentence = words.sentence
     present = {index for word in kept for index in words[word].tokens}

@@ -53,7 +53,11 @@ class Neural(Scorer, Method):
         return method
 
     def to_file(self) -> ModelFile:
-        settings = {"threshold": self.threshold, "adjustment": astuple(self.adjustment)}
+        settings = {
+            "threshold": self.threshold,
+            "adjustment": astuple(self.adjustment),
+            "proofread": self.is_proofread,
+        }
         return ModelFile("neural", self.parser, self.data, settings, self.to_members())
 
     @classmethod
@@ -61,6 +65,7 @@ class Neural(Scorer, Method):
         method = cls.from_members(file.members)
         method.threshold = float(file.settings["threshold"])
         method.adjustment = Adjustment(*map(float, file.settings.get("adjustment", ())))
+        method.is_proofread = bool(file.settings.get("proofread"))
         if not np.isfinite(method._margins("A trial.")).all():
             raise ValueError("scores that are not numbers")
         return method

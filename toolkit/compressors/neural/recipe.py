@@ -16,6 +16,8 @@ from sentprune.compressors.neural.method import Neural
 from sentprune.compressors.neural.pruning import narrow
 from sentprune.compressors.neural.tagger import Tagger
 from sentprune.compressors.neural.threshold import Adjustment, Scores
+from sentprune.compressors.proofreading.lessons import flawed
+from sentprune.compressors.proofreading.reader import Proofreader
 from sentprune.datasets.corpora import load_pairs
 from sentprune.datasets.pairs import Pair
 from sentprune.storage.files import replace_bytes
@@ -46,6 +48,9 @@ GENTLE_ADJUSTMENT = Adjustment(sentence=0.9, word=0.5, levelling=0.5)
 GENTLE_RATIO = 0.717
 """Of dev. Held-out training documents come out about 0.01 shorter."""
 
+PROOFREADER_LAYERS, PROOFREADER_SCHEDULE = 6, Schedule(1, 32, 2e-4)
+NEWS_CUT_TWICE, EDITED_CUTS = 120_000, 4
+
 
 class Recipe:
     """Each stage is kept in `folder`, and not run again while it is there."""
@@ -63,9 +68,13 @@ class Recipe:
 
     def build(self) -> None:
         headline = _export(self.headline(), "google", HEADLINE_RATIO, Adjustment())
+        headline.is_proofread = True
         headline.to_file().write(self._folder / "headline.model")
         gentle = _export(self.gentle(), "written+broadcast", GENTLE_RATIO, GENTLE_ADJUSTMENT)
         gentle.to_file().write(self._folder / "gentle.model")
+        tagger = self.proofreader()
+        proofreader = Proofreader(to_graph(tagger), tagger.splitter.definition)
+        proofreader.to_file().write(self._folder / "proofreader.model")
 
     def headline(self) -> Tagger:
         """Real text comes last, since the other pairs have lost their numbers and rare words."""
@@ -111,6 +120,19 @@ class Recipe:
         narrow(student, GENTLE_WIDTH, [example.text for example in self._edited[::2]])
         student.set_dropout(0.0)
         return self._stage("gentle", student, lambda t: t.fit(taught, GENTLE_SCHEDULE))
+
+    def proofreader(self) -> Tagger:
+        def train(tagger: Tagger) -> None:
+            news = label_pairs(self._news)
+            edited = label_pairs(load_pairs("written", "train") + load_pairs("broadcast", "train"))
+            lessons = flawed([*news, *news[:NEWS_CUT_TWICE], *edited * EDITED_CUTS])
+            tagger.set_dropout(0.0)
+            tagger.fit(list(lessons), PROOFREADER_SCHEDULE)
+
+        start = Tagger.pretrained(DEEP)
+        start.keep_layers(PROOFREADER_LAYERS)
+        start.freeze_layers(1)
+        return self._stage("proofreader", start, train)
 
     def _stage(self, name: str, tagger: Tagger, train: Callable[[Tagger], None]) -> Tagger:
         path = self._folder / f"{name}.safetensors"

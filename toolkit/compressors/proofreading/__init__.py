@@ -1,0 +1,1 @@
+"""A second opinion on a cut, from a network that reads the result and no tree."""
