@@ -53,6 +53,17 @@ def test_no_link_is_stranded(keeping, text, kept, mended):
     assert mend(*keeping(text, kept)).text == mended
 
 
+def test_a_link_between_kept_neighbours_stays_whatever_the_tree(tree):
+    rows = """when ADV WRB 5 advmod
+        dogs NOUN NNS 3 nsubj
+        barked VERB VBD 0 root
+        and CCONJ CC 5 cc
+        bit VERB VBD 3 conj
+        hard ADV RB 5 advmod"""
+    sentence = tree("when dogs barked and bit hard", rows)
+    assert mend(sentence, np.arange(6) < 5).text == "when dogs barked and bit"
+
+
 def test_articles_go_by_sound():
     article = load_lexicon("en").article
     for form, words in {

@@ -94,13 +94,14 @@ class Mender:
         if newly_first or (word == kept[-1] and word < len(self._words) - 1):
             return True
         conjunct = sentence[link.head]
-        if conjunct.relation != "conj" or conjunct.head == NO_HEAD:
+        is_untouched = link.index - 1 in present and link.index + 1 in present
+        if is_untouched or conjunct.relation != "conj" or conjunct.head == NO_HEAD:
             return False
         own = sentence.subtrees[conjunct.index]
         earlier = (
             i
             for i in sentence.subtrees[conjunct.head]
-            if i < own[0] and sentence[i].relation not in ("case", "det", "mark", "aux", "cop")
+            if i < link.index and sentence[i].relation not in ("case", "det", "mark", "aux", "cop")
         )
         return not (
             any(i in present for i in own if i != link.index) and any(i in present for i in earlier)
