@@ -15,6 +15,7 @@ from sentprune.text.mending import mend
         "|Lee, Chan - Both lawyers - said no.",
         "LEEDS (AP) - |The mill closed.",
         "New Delhi, Aug 4 |A mill closed.",
+        "Pune, |In a bid to save money, the mill closed.",
         "WICHITA, Kan. |Two mills closed.",
         "Nov. 8, 2013 - |Ann Lee resigned.",
         "|On April 14, Ann Lee resigned.",

@@ -106,6 +106,10 @@ class Lexicon:
     """Prepositions that stand inside names: "Bank of England"."""
     subordinators: WordList = field(default_factory=WordList)
     """Prepositions that may also open a clause."""
+    focus_words: WordList = field(default_factory=WordList)
+    """Adverbs before a verb that restrict a phrase after it: "only opens on Mondays"."""
+    leaning_adverbs: WordList = field(default_factory=WordList)
+    """Adverbs that belong to a subordinator after them: "shortly before"."""
     times: WordList = field(default_factory=WordList)
     """Nouns that say when, even with no preposition. The rules on neighbouring words need them."""
     set_phrases: WordList = field(default_factory=WordList)

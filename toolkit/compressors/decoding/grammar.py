@@ -10,6 +10,7 @@ from sentprune.compressors.decoding.promises import promises_of
 from sentprune.compressors.decoding.requirements import Requirements
 from sentprune.compressors.decoding.seams import seams_of
 from sentprune.syntax.sentence import NO_HEAD, Sentence, Token
+from sentprune.text.lexicon import load_lexicon
 from sentprune.text.words import Words
 
 # A word that the method is sure of is worth 1.
@@ -85,10 +86,14 @@ def _list_items(sentence: Sentence) -> Iterator[Need]:
 
 def _descriptions(sentence: Sentence) -> Iterator[Need]:
     """In "Leeds goalkeeper Ann Lee", what precedes the common noun describes it, not the name."""
+    titles = load_lexicon(sentence.language).titles
     for name in (token for token in sentence if token.upos == "PROPN"):
         before = [
             t for t in sentence.dependents(name.index, "compound", "amod") if t.index < name.index
         ]
-        nouns = [token for token in before if token.upos == "NOUN"]
+        nouns = [token for token in before if token.upos == "NOUN" or token in titles]
         for noun in nouns[-1:]:
             yield from ((token.index, noun.index) for token in before if token.index < noun.index)
+            # "the member for Leeds (district) Ann Lee": the preposition governs the description.
+            if name.relation == "nmod" and sentence[name.head].relation == "nsubj":
+                yield from ((t.index, noun.index) for t in sentence.dependents(name.index, "case"))

@@ -85,9 +85,11 @@ class Heirs:
         if is_finite(second) or not own.isdisjoint(("aux", "cop")):
             own |= {"aux", "cop"}
         shared = (*_FRAME, "det") if first.upos == second.upos == "NOUN" else _FRAME
-        return [
-            token for token in self._dependents(first.index, *shared) if token.relation not in own
-        ]
+        frame = self._dependents(first.index, *shared)
+        if "det" in shared and own.isdisjoint(("det", "nmod")):  # "her coat and hat"
+            owners = (t for t in self._dependents(first.index, "nmod") if t.deprel == "nmod:poss")
+            frame = [*frame, *owners]
+        return [token for token in frame if token.relation not in own]
 
     def _names(self, description: Token, name: Token) -> bool:
         """As in "the mayor, Ann Lee"."""

@@ -45,9 +45,8 @@ def _far_modifiers(sentence: Sentence) -> Iterator[Need]:
     genitives = load_lexicon(sentence.language).genitives
     for token in sentence:
         start = sentence[sentence.subtrees[token.index][0]]
-        is_doubtful = token.relation in ("acl", "appos") or (
-            start in genitives and start is not token
-        )
+        is_near = start in genitives or (start.xpos == "VBG" and start.relation == "case")
+        is_doubtful = token.relation in ("acl", "appos") or (is_near and start is not token)
         if is_doubtful and NO_HEAD < token.head < start.index:
             before = next(
                 t
@@ -82,10 +81,10 @@ def _phrases_past_a_comma(sentence: Sentence) -> Iterator[Need]:
 
 def _odd_phrases(words: Words) -> Iterator[Need]:
     """Phrases that do not look like what the tree calls them stay with the words beside them."""
-    sentence, times = words.sentence, load_lexicon(words.sentence.language).times
-    if not times:  # "on Monday" and its like would all look odd
+    sentence, lexicon = words.sentence, load_lexicon(words.sentence.language)
+    if not lexicon.times:  # "on Monday" and its like would all look odd
         return
-    timely = {token.index for token in sentence if token in times}
+    timely = {token.index for token in sentence if token in lexicon.times}
     for token in (word.head for word in words if word.head.head != NO_HEAD):
         inside = [w for i in sentence.subtrees[token.index] if (w := words.of_token[i]) is not None]
         start, stop = words[inside[0]].tokens.start, words[inside[-1]].tokens.stop
@@ -99,6 +98,8 @@ def _odd_phrases(words: Words) -> Iterator[Need]:
         is_loose = follows and (is_bare or token.deprel == "compound:prt")
         if is_loose and before.upos != "ADV" and before.index not in timely:
             yield token.index, before.index
+        if token.relation == "advmod" and token in lexicon.particles and before.upos == "NOUN":
+            yield token.index, before.index  # "his first season back"
         if stop == len(sentence):
             continue
         if follows and all(

@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 
 from sentprune.compressors.decoding.constraints import Need
-from sentprune.compressors.decoding.requirements import PEOPLE, SUBJECTS, is_finite
+from sentprune.compressors.decoding.requirements import PEOPLE, SUBJECTS, is_finite, is_wh_word
 from sentprune.syntax.sentence import NO_HEAD, Sentence, Token
 from sentprune.text.lexicon import Lexicon, load_lexicon
 
@@ -15,7 +15,8 @@ _SHORT = 4
 def promises_of(sentence: Sentence) -> Iterator[Need]:
     lexicon = load_lexicon(sentence.language)
     phrases = (_linked_names, _abbreviations, _time_spans, _coordinations, _unfinished)
-    for promise in (*phrases, _subordinators, _reports, _frames, _speakers):
+    clauses = (_subordinators, _opened_clauses, _reports, _frames, _speakers, _foci)
+    for promise in (*phrases, *clauses):
         yield from promise(sentence, lexicon)
 
 
@@ -51,7 +52,9 @@ def _unfinished(sentence: Sentence, lexicon: Lexicon) -> Iterator[Need]:
         is_head_too = token.relation in ("amod", "appos") and token.upos in ("ADJ", "NOUN")
         is_bare = head.upos == "NOUN" and not sentence.dependents(head.index, "det")
         is_head_too = is_head_too or (is_bare and token.relation == "appos")
-        if is_head_too or (head.upos == "NUM" and start in lexicon.genitives):
+        is_amount = head.upos == "NUM" or head in lexicon.units
+        is_distance = head.deprel == "obl:unmarked" and head not in lexicon.times
+        if is_head_too or (is_amount and (is_distance or start in lexicon.genitives)):
             yield head.index, token.index
         if token.relation == "acl" and token.xpos in ("VBN", "VBD"):
             links = sentence.dependents(head.index, "case")
@@ -82,6 +85,26 @@ def _subordinators(sentence: Sentence, lexicon: Lexicon) -> Iterator[Need]:
                     break
 
 
+def _opened_clauses(sentence: Sentence, lexicon: Lexicon) -> Iterator[Need]:
+    """As in "the sum that the firm earned" and "a remark made after the game"."""
+    for token, following in itertools.pairwise(sentence):
+        is_link = token in lexicon.complementisers and token.upos != "DET"
+        if is_link or is_wh_word(token):
+            later = sentence.tokens[following.index : following.index + _REACH]
+            yield from [(token.index, t.index) for t in later if t.upos in ("VERB", "AUX")][:1]
+        is_participle = token.xpos == "VBN" and token.relation == "acl"
+        if is_participle and not (following.is_punct or sentence.dependents(token.index)):
+            yield token.index, following.index
+
+
+def _foci(sentence: Sentence, lexicon: Lexicon) -> Iterator[Need]:
+    """As in "it only failed because of the rain"."""
+    for adverb in (t for t in sentence if t in lexicon.focus_words and t.index < t.head):
+        if sentence[adverb.head].upos == "VERB":
+            phrases = sentence.dependents(adverb.head, "obl", "advcl")
+            yield from [(adverb.index, t.index) for t in phrases if t.index > adverb.head][:1]
+
+
 def _reports(sentence: Sentence, lexicon: Lexicon) -> Iterator[Need]:
     """A verb of saying keeps what was said, wherever the tree has put it."""
     for verb in (t for t in sentence if t.upos == "VERB" and t in lexicon.reporting_verbs):
@@ -105,11 +128,15 @@ def _speakers(sentence: Sentence, _: Lexicon) -> Iterator[Need]:
 
 
 def _time_spans(sentence: Sentence, lexicon: Lexicon) -> Iterator[Need]:
-    """As in "a day after leaving"."""
-    for noun, link in itertools.pairwise(sentence):
-        is_span = noun in lexicon.times and noun in lexicon.units and link in lexicon.subordinators
-        if is_span and not sentence.dependents(noun.index, "case") and _is_counted(sentence, noun):
-            yield noun.index, link.index
+    """As in "a day after leaving", "well after noon" and "three days old"."""
+    for span, after in itertools.pairwise(sentence):
+        is_time = span in lexicon.times and span in lexicon.units
+        if is_time and after in lexicon.needs_modifier:
+            yield after.index, span.index
+        if after in lexicon.subordinators:
+            is_bare = is_time and not sentence.dependents(span.index, "case")
+            if span in lexicon.leaning_adverbs or (is_bare and _is_counted(sentence, span)):
+                yield span.index, after.index
 
 
 def _is_counted(sentence: Sentence, noun: Token) -> bool:
@@ -118,19 +145,20 @@ def _is_counted(sentence: Sentence, noun: Token) -> bool:
 
 
 def _coordinations(sentence: Sentence, _: Lexicon) -> Iterator[Need]:
-    """As in "two directors, Ann and Bo" and "the oil and gas giant"."""
+    """As in "two directors, Ann and Bo", "the oil and gas giant" and "fraud and theft charges"."""
     for second in (token for token in sentence if token.relation == "conj"):
         first = sentence[second.head]
         if first.index > second.index:
             continue
-        if first.relation == "appos" and sentence[first.head].has("Number", "Plur"):
+        descriptions = sentence.dependents(first.index, "compound")
+        if first.relation == "appos":
+            descriptions = [sentence[first.head]]
+        if any(t.upos == "NOUN" and t.has("Number", "Plur") for t in descriptions):
             yield first.index, second.index
         own = {token.relation for token in sentence.dependents(second.index)}
         is_shared = second.upos == "NOUN" and "compound" in own and own.isdisjoint(("det", "nmod"))
-        if (
-            is_shared
-            and first.upos in ("NOUN", "PROPN")
-            and sentence[first.index + 1].deprel == "cc"
-        ):
+        is_last_item = first.has("Number", "Sing") and second.has("Number", "Plur")
+        is_near = is_last_item or sentence[first.index + 1].deprel == "cc"
+        if is_shared and is_near and first.upos in ("NOUN", "PROPN"):
             yield first.index, second.index
             yield second.index, second.index - 1

@@ -155,6 +155,8 @@ class Requirements:
             return True  # "a well used path", ", mostly children"
         if head.upos in ("ADJ", "ADV", "NUM") and modifier in lexicon.degree_words:
             return True
+        if head in lexicon.units and not self._dependents(head.index, "nummod", "det", "case"):
+            return True  # "just yards from home"
         if modifier in lexicon.linking_adverbs and modifier.index > 1:
             return True
         before_preposition = following.relation == "case" and following.head == head.index
@@ -177,7 +179,9 @@ class Requirements:
             return True  # no compound spans a comma, so these are two phrases
         if head.upos == "PROPN" and head.relation == "conj":
             return modifier.upos == "NOUN" or modifier in self._lexicon.titles
-        if self.start_of(modifier).relation == "det" and not self._dependents(head.index, "det"):
+        has_owner = any(t.deprel == "nmod:poss" for t in self._dependents(modifier.index))
+        is_opened = has_owner or self.start_of(modifier).relation == "det"
+        if is_opened and not self._dependents(head.index, "det"):
             return head.upos == "NOUN"  # the article that the parser gave to the modifier
         if head.upos == "PROPN" and head.text[0].isupper():
             # "his aide Ann Lee", "of two years Ann Lee"
@@ -232,13 +236,17 @@ class Requirements:
         if head in lexicon.needs_complement:
             is_argument = phrase.relation == "acl" or start in lexicon.binding_prepositions
             return is_argument or head.upos in ("ADJ", "ADV", "NUM")
-        if head.upos == "NOUN" and self._comments(head, phrase):
+        if (head.upos == "NOUN" or head in lexicon.titles) and self._comments(head, phrase):
             return True
         if start in lexicon.binding_prepositions and self._leans_forward(head):
             return True
         # "the heart of town": the article points at what the phrase names.
         is_definite = any(t.has("Definite", "Def") for t in self._dependents(head.index, "det"))
-        return head.upos == "NOUN" and is_definite and start in lexicon.genitives
+        is_named = start in lexicon.genitives or (head in lexicon.times and self._is_plain(head))
+        return head.upos == "NOUN" and is_definite and is_named
+
+    def _is_plain(self, noun: Token) -> bool:
+        return not self._dependents(noun.index, "amod", "compound", "nummod")
 
     def _comments(self, noun: Token, phrase: Token) -> bool:
         """As in ", a move that will hurt" and "Miami, site of the games"."""

@@ -1,6 +1,7 @@
 """Places where a cut would show, judged by the words on both sides and not by the tree."""
 
 import itertools
+import re
 from collections.abc import Iterator
 
 from sentprune.compressors.decoding.constraints import Need
@@ -12,6 +13,7 @@ from sentprune.text.words import Word, Words
 _NOUNS = ("NOUN", "PROPN")
 _LINKS = ("case", "mark", "fixed", "cc")
 _ARGUMENTS = ("nsubj", "obj", "obl", "nmod", "conj")
+_GLUED_SENTENCES = re.compile(r"[a-z]{2}\.[A-Z][a-z]")
 _PARTNER_REACH = 9
 _PARTICLE = 3
 """The most letters of "de" or "van". Longer words in lower case are mistagged as names."""
@@ -38,6 +40,8 @@ def _ties(sentence: Sentence, lexicon: Lexicon, left: Word, right: Word) -> tupl
     before, after = sentence[left.tokens[-1]], sentence[right.tokens[0]]
     if left.start == 0 and lexicon.dateline_end(sentence.text):
         return False, False
+    if _GLUED_SENTENCES.search(sentence.text, left.start, right.end):
+        return True, True
     if before.xpos == after.xpos == "FW" or _is_stray_link(left.head) or _is_stray_link(right.head):
         return True, True
     if _is_capitalised(before, lexicon) and after.text.istitle() and after.upos in ("DET", "PRON"):
@@ -95,7 +99,7 @@ def _may_open_name(sentence: Sentence, token: Token) -> bool:
 
 def _is_stray_link(token: Token) -> bool:
     """A link that the tree does not treat as one ("less than half"), or a word it calls a mark."""
-    if token.relation == "punct":
+    if token.relation == "punct" or token.text == "&":
         return True
     if token.upos == "CCONJ":
         return token.deprel == "cc" and token.head < token.index
