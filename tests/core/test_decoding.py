@@ -237,6 +237,9 @@ def test_a_shared_budget_is_filled_from_below(sample_trees, ratio):
         ("She quit on the day he arrived.", "She quit on the day", None),
         ("He fell just yards from home.", "He fell yards", None),
         ("It hired lawyers Lee and Chan.", "It hired lawyers Lee", None),
+        ("She met the vice president.", "She met the president", None),
+        ("He drove the wrong way.", "He drove the way", None),
+        ("It treats such ills as flu.", "It treats ills as flu", None),
         ("The wish--an old one--came true.", "The wish came true", "The wish came true."),
     ],
 )
@@ -257,13 +260,19 @@ def test_a_wish_is_granted_only_as_far_as_grammar_and_meaning_allow(keeping, tex
         ("""Fans NOUN NNS 2 nsubj | fill VERB VBP 0 root | bars NOUN NNS 2 obj
             | and CCONJ CC 5 cc | beer NOUN NN 3 conj | is AUX VBZ 7 cop
             | dear ADJ JJ 2 conj""", "is", "beer"),
+        ("""Ann PROPN NNP 2 nsubj | stars VERB VBZ 0 root | , PUNCT , 2 punct
+            | died VERB VBD 2 advcl""", "Ann", "died"),
+        ("""Here ADV RB 2 advmod | were AUX VBD 0 root | kings NOUN NNS 2 nsubj""", "were", "Here"),
+        ("""Ann PROPN NNP 2 nsubj | wrote VERB VBD 0 root | and CCONJ CC 5 cc
+            | edited VERB VBN 5 amod | films NOUN NNS 2 conj""", "and", "edited"),
     ],
 )  # fmt: skip
 def test_a_misparsed_clause_keeps_the_word_that_it_needs(tree, rows, first, needed):
     forms = [row.split()[0] for row in rows.split("|")]
     lines = "\n".join(" ".join(row.split()) for row in rows.split("|"))
     needs = needs_of(Words(tree(" ".join(forms), lines)))
-    assert (forms.index(first), forms.index(needed)) in needs
+    words = [form for form in forms if form != ","]
+    assert (words.index(first), words.index(needed)) in needs
 
 
 def test_a_sure_method_does_not_free_a_clause_from_its_noun(keeping):

@@ -22,7 +22,7 @@ def clause_nets(sentence: Sentence) -> Iterator[Need]:
     for copula in (token for token in sentence if token.relation == "cop" and is_finite(token)):
         if not sentence.dependents(copula.head, *SUBJECTS, "cc"):
             yield from ((copula.index, before) for before in word_before(sentence, copula.index))
-    for net in (_lost_main_verb, _far_clauses, _run_ons):
+    for net in (_lost_main_verb, _inversions, _far_clauses, _run_ons):
         yield from net(sentence)
 
 
@@ -43,6 +43,26 @@ def _lost_subject(sentence: Sentence, verb: Token, relations: set[str]) -> Itera
             yield verb.index, before
             if before == verb.index - 1:
                 yield before, verb.index
+        if verb.relation == "advcl" and _follows_comma(sentence, verb):  # likely the main verb
+            subjects = (t for t in sentence.tokens[: verb.index] if t.relation == "nsubj")
+            yield from [(subject.index, verb.index) for subject in subjects][:1]
+    elif verb.relation == "conj" and "cc" not in relations:  # "who left, were sacked or died"
+        for auxiliary in filter(is_finite, sentence.dependents(verb.index, "aux")):
+            yield from ((verb.index, before) for before in word_before(sentence, auxiliary.index))
+
+
+def _follows_comma(sentence: Sentence, verb: Token) -> bool:
+    words = (index for index in sentence.subtrees[verb.index] if not sentence[index].is_punct)
+    start = next(words, verb.index)
+    return any(token.text == "," for token in sentence.tokens[max(0, start - 2) : start])
+
+
+def _inversions(sentence: Sentence) -> Iterator[Need]:
+    """As in "Among the guests were two kings"."""
+    for subject in (t for t in sentence if t.relation == "nsubj" and 0 < t.head < t.index):
+        verb = sentence[subject.head]
+        if verb.upos == "AUX" and not sentence.dependents(verb.index, "expl"):
+            yield from ((verb.index, before) for before in word_before(sentence, verb.index))
 
 
 def _lost_object(sentence: Sentence, verb: Token) -> Iterator[Need]:
@@ -81,8 +101,14 @@ def _far_clauses(sentence: Sentence) -> Iterator[Need]:
             between = sentence.tokens[token.head + 1 : sentence.subtrees[token.index][0]]
             yield from [(token.index, t.index) for t in between if t.upos == "VERB"][-1:]
         name = sentence[token.index - 1]
-        if name.relation == "appos" and name.index - name.head > _NEAR and is_finite(token):
+        if name.relation == "appos" and is_finite(token) and _is_far(sentence, name):
             yield token.index, name.index
+
+
+def _is_far(sentence: Sentence, name: Token) -> bool:
+    """From what it is said to describe, which may itself be an apposition."""
+    described = sentence[name.head]
+    return name.index - (described.head if described.relation == "appos" else name.head) > _NEAR
 
 
 def _run_ons(sentence: Sentence) -> Iterator[Need]:

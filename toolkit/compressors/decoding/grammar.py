@@ -95,5 +95,5 @@ def _descriptions(sentence: Sentence) -> Iterator[Need]:
         for noun in nouns[-1:]:
             yield from ((token.index, noun.index) for token in before if token.index < noun.index)
             # "the member for Leeds (district) Ann Lee": the preposition governs the description.
-            if name.relation == "nmod" and sentence[name.head].relation == "nsubj":
+            if name.relation == "nmod" and name.index < sentence.root:
                 yield from ((t.index, noun.index) for t in sentence.dependents(name.index, "case"))

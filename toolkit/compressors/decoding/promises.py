@@ -133,10 +133,11 @@ def _time_spans(sentence: Sentence, lexicon: Lexicon) -> Iterator[Need]:
         is_time = span in lexicon.times and span in lexicon.units
         if is_time and after in lexicon.needs_modifier:
             yield after.index, span.index
-        if after in lexicon.subordinators:
-            is_bare = is_time and not sentence.dependents(span.index, "case")
-            if span in lexicon.leaning_adverbs or (is_bare and _is_counted(sentence, span)):
-                yield span.index, after.index
+        is_link = after in lexicon.subordinators
+        is_bare = is_time and not sentence.dependents(span.index, "case")
+        is_open = is_bare and (is_link or after.upos == "ADV") and _is_counted(sentence, span)
+        if is_open or (is_link and span in lexicon.leaning_adverbs):
+            yield span.index, after.index
 
 
 def _is_counted(sentence: Sentence, noun: Token) -> bool:
@@ -155,6 +156,11 @@ def _coordinations(sentence: Sentence, _: Lexicon) -> Iterator[Need]:
             descriptions = [sentence[first.head]]
         if any(t.upos == "NOUN" and t.has("Number", "Plur") for t in descriptions):
             yield first.index, second.index
+        for joint in (t for t in sentence.dependents(second.index, "cc") if t.index < second.index):
+            # "the ruling but weak party": the modifier may be the true conjunct.
+            is_modifier = sentence[joint.index + 1].relation == "amod"
+            if is_modifier and (first.upos == "VERB" or first.has("Number", "Sing")):
+                yield joint.index, joint.index + 1
         own = {token.relation for token in sentence.dependents(second.index)}
         is_shared = second.upos == "NOUN" and "compound" in own and own.isdisjoint(("det", "nmod"))
         is_last_item = first.has("Number", "Sing") and second.has("Number", "Plur")

@@ -211,7 +211,7 @@ class Requirements:
             return True
         is_adjacent = all(t.deprel == "compound:prt" or t in lexicon.times for t in between)
         if start in lexicon.particles and (
-            start is phrase or all(t.upos == "PRON" for t in between)
+            phrase in lexicon.particles or all(t.upos == "PRON" for t in between)
         ):
             return True  # "held the party together", "ruled him out of the tour"
         if not is_adjacent or self._dependents(head.index, *OBJECTS):

@@ -71,7 +71,7 @@ def _needs_next(lexicon: Lexicon, word: Token, following: Token) -> bool:
 
 def _needs_previous(sentence: Sentence, lexicon: Lexicon, previous: Token, word: Token) -> bool:
     """As in "Monday night", "five moves ahead" and "shop chain Acme"."""
-    if word in lexicon.times and previous in lexicon.times:
+    if previous in lexicon.prefixes or (word in lexicon.times and previous in lexicon.times):
         return True
     if word.upos != "NOUN":
         return False
