@@ -64,6 +64,18 @@ def test_a_link_between_kept_neighbours_stays_whatever_the_tree(tree):
     assert mend(sentence, np.arange(6) < 5).text == "when dogs barked and bit"
 
 
+def test_the_comma_before_a_speaker_stays_whatever_the_tree(tree):
+    rows = """Storms NOUN NNS 7 nsubj
+        hit VERB VBD 1 acl
+        Leeds PROPN NNP 2 obj
+        today NOUN NN 2 obl
+        , PUNCT , 7 punct
+        police NOUN NNS 7 nsubj
+        said VERB VBD 0 root"""
+    sentence = tree("Storms hit Leeds today, police said", rows)
+    assert mend(sentence, np.arange(7) != 3).text == "Storms hit Leeds, police said"
+
+
 def test_articles_go_by_sound():
     article = load_lexicon("en").article
     for form, words in {

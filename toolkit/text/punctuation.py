@@ -92,7 +92,7 @@ class Punctuation:
         """Between a subject and its verb, commas come in pairs, whatever the tree says of them."""
         sentence = self._sentence
         for subject in (t for t in sentence if t.relation == "nsubj"):
-            if subject is not sentence.dependents(subject.head, "nsubj")[0]:
+            if len(sentence.dependents(subject.head, "nsubj")) > 1:
                 continue
             start = next(
                 (i for i in sentence.subtrees[subject.index] if i in present), subject.head
@@ -203,9 +203,15 @@ class Punctuation:
                 jobs.append(_Job(self._phrase(ending.index), rest))
         elif starting and not asides and self._separator_after(starting.index):
             jobs.append(self._job_between(joint, starting.index))
+        if any(self._is_second_subject(sentence[i]) for i in right):  # "…, an official said"
+            enclosing = (i for i in self.opening if i < index < self._partners[i])
+            jobs.append(_Job(range(max(enclosing, default=0), index), right))
         if self._strength(index) > _STRONG or (self._strength(index) == _STRONG and not jobs):
             jobs.append(_Job(self._stretch(index, -1), self._stretch(index, 1)))
         return jobs
+
+    def _is_second_subject(self, token: Token) -> bool:
+        return token in self._sentence.dependents(token.head, "nsubj")[1:]
 
     def _stretch(self, index: int, step: int) -> range:
         """The tokens on one side of a separator, as far as the next that is as strong."""
