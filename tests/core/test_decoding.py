@@ -240,6 +240,10 @@ def test_a_shared_budget_is_filled_from_below(sample_trees, ratio):
         ("She met the vice president.", "She met the president", None),
         ("He drove the wrong way.", "He drove the way", None),
         ("It treats such ills as flu.", "It treats ills as flu", None),
+        ("It lets them download and print their tickets.", "It lets them download", None),
+        ("He was found to be in possession of drugs.", "He was found to be in possession", None),
+        ("They sent a player and cash.", "They sent cash", None),
+        ("He bought a new one.", "He bought a one", None),
         ("The wish--an old one--came true.", "The wish came true", "The wish came true."),
     ],
 )
@@ -263,6 +267,8 @@ def test_a_wish_is_granted_only_as_far_as_grammar_and_meaning_allow(keeping, tex
         ("""Ann PROPN NNP 2 nsubj | stars VERB VBZ 0 root | , PUNCT , 2 punct
             | died VERB VBD 2 advcl""", "Ann", "died"),
         ("""Here ADV RB 2 advmod | were AUX VBD 0 root | kings NOUN NNS 2 nsubj""", "were", "Here"),
+        ("""Go VERB VB 0 root | unless SCONJ IN 5 mark | men NOUN NNS 5 compound
+            | pay NOUN NN 5 compound | rent NOUN NN 1 advcl""", "rent", "pay"),
         ("""Ann PROPN NNP 2 nsubj | wrote VERB VBD 0 root | and CCONJ CC 5 cc
             | edited VERB VBN 5 amod | films NOUN NNS 2 conj""", "and", "edited"),
     ],

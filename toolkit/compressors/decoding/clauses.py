@@ -22,7 +22,7 @@ def clause_nets(sentence: Sentence) -> Iterator[Need]:
     for copula in (token for token in sentence if token.relation == "cop" and is_finite(token)):
         if not sentence.dependents(copula.head, *SUBJECTS, "cc"):
             yield from ((copula.index, before) for before in word_before(sentence, copula.index))
-    for net in (_lost_main_verb, _inversions, _far_clauses, _run_ons):
+    for net in (_lost_main_verb, _verbless_clauses, _inversions, _far_clauses, _run_ons):
         yield from net(sentence)
 
 
@@ -92,6 +92,14 @@ def _lost_main_verb(sentence: Sentence) -> Iterator[Need]:
         verbs = [token for token in sentence if is_finite(token) or token.xpos == "VBN"]
         for token in (*verbs, *sentence.dependents(root.index, "compound", "amod")):
             yield root.index, token.index
+
+
+def _verbless_clauses(sentence: Sentence) -> Iterator[Need]:
+    """In "unless the poor pay rent", one of the noun's modifiers is the verb."""
+    for noun in (t for t in sentence if t.upos == "NOUN" and t.relation in ("advcl", "ccomp")):
+        if not sentence.dependents(noun.index, "cop"):
+            modifiers = sentence.dependents(noun.index, "compound", "amod")
+            yield from ((noun.index, token.index) for token in modifiers)
 
 
 def _far_clauses(sentence: Sentence) -> Iterator[Need]:

@@ -75,6 +75,9 @@ class Heirs:
             agrees = (
                 is_plural if first.relation == "nsubj" else first.has("Number", "Plur") == is_plural
             )
+            is_counted = any(t.has("Definite", "Ind") for t in self._dependents(first.index, "det"))
+            if is_counted and not self._dependents(second.index, "det"):  # "a player and cash"
+                return False
             return agrees and not self._dependents(second.index, "cop")
         if is_finite(second) or self._dependents(second.index, "aux", "cop"):
             return first.relation == "root" and not self._dependents(first.index, "expl")

@@ -64,10 +64,11 @@ def _unfinished(sentence: Sentence, lexicon: Lexicon) -> Iterator[Need]:
 def _frames(sentence: Sentence, lexicon: Lexicon) -> Iterator[Need]:
     """A verb keeps its own preposition, even if the tree gives that to the object."""
     for noun in (token for token in sentence if token.relation == "obj"):
-        for phrase in sentence.dependents(noun.index, "nmod"):
-            for link in sentence.dependents(phrase.index, "case"):
-                if lexicon.verb_frames.has_phrase(sentence[noun.head].lemma, link.text):
-                    yield noun.index, phrase.index
+        verb = sentence[noun.head].lemma
+        if lexicon.verb_frames.starts_with(verb):
+            later = (sentence[i] for i in sentence.subtrees[noun.index] if i > noun.index)
+            links = [t for t in later if lexicon.verb_frames.has_phrase(verb, t.text)]
+            yield from ((noun.index, link.index) for link in links[:1])
 
 
 def _subordinators(sentence: Sentence, lexicon: Lexicon) -> Iterator[Need]:
@@ -133,6 +134,8 @@ def _time_spans(sentence: Sentence, lexicon: Lexicon) -> Iterator[Need]:
         is_time = span in lexicon.times and span in lexicon.units
         if is_time and after in lexicon.needs_modifier:
             yield after.index, span.index
+        if span.upos == "ADP" and after in lexicon.times and after.relation == "compound":
+            yield span.index, after.index  # "On Monday lawyers…"
         is_link = after in lexicon.subordinators
         is_bare = is_time and not sentence.dependents(span.index, "case")
         is_open = is_bare and (is_link or after.upos == "ADV") and _is_counted(sentence, span)

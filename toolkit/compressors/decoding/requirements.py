@@ -70,8 +70,8 @@ class Requirements:
         """Whether a name, a question mark or a plural depends on the whole coordination."""
         if conjunct is not self._dependents(first.index, "conj")[-1]:
             return False
-        if first.upos == "AUX" and not self._dependents(first.index, *OBJECTS, "obl"):
-            return True  # "has been or will be given"
+        if not self._dependents(first.index, *OBJECTS, "obl") and self._shares(first, conjunct):
+            return True
         asks = first.head == NO_HEAD and self._sentence.tokens[-1].text == "?"
         if asks or self.start_of(conjunct).text == "&":
             return True
@@ -81,6 +81,15 @@ class Requirements:
             return False
         verb = next(iter(self._dependents(first.head, "aux", "cop")), self._sentence[first.head])
         return verb.xpos == "VBP" or verb.text == "were" or verb.has("Number", "Plur")
+
+    def _shares(self, first: Token, conjunct: Token) -> bool:
+        """As in "has been or will be given" and "to download and print tickets"."""
+        if first.upos != "VERB" or first in self._lexicon.complete_verbs:
+            return first.upos == "AUX"
+        is_next = self.start_of(conjunct).index == first.index + 1
+        return (
+            is_next and first.tag == conjunct.tag and bool(self._dependents(conjunct.index, "obj"))
+        )
 
     def start_of(self, phrase: Token) -> Token:
         return self._sentence[self._sentence.subtrees[phrase.index][0]]
@@ -216,9 +225,8 @@ class Requirements:
             return True  # "held the party together", "ruled him out of the tour"
         if not is_adjacent or self._dependents(head.index, *OBJECTS):
             return False
-        if head.relation in ("acl", "advcl") and not self._dependents(
-            head.index, *SUBJECTS, "mark"
-        ):
+        is_reduced = head.relation in ("acl", "advcl", "obl")
+        if is_reduced and not self._dependents(head.index, *SUBJECTS, "mark"):
             return True  # "a man found" says nothing
         if phrase.relation == "advcl" and start not in lexicon.binding_prepositions:
             return False
@@ -262,7 +270,7 @@ class Requirements:
         before = [
             t for t in self._dependents(head.index) if t.index < head.index and not t.is_punct
         ]
-        is_bare = [token.relation for token in before] == ["case"]
+        is_bare = [token.relation for token in before[-1:]] == ["case"]
         return is_bare and head.upos == "NOUN" and head.has("Number", "Sing")
 
 
