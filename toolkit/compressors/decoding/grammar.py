@@ -3,10 +3,11 @@
 import itertools
 from collections.abc import Iterable, Iterator
 
+from sentprune.compressors.decoding.clause_promises import clause_promises
 from sentprune.compressors.decoding.constraints import Constraints, Fines, Heir, Need
 from sentprune.compressors.decoding.heirs import Heirs, Succession
 from sentprune.compressors.decoding.misparses import safety_nets
-from sentprune.compressors.decoding.promises import promises_of
+from sentprune.compressors.decoding.phrase_promises import phrase_promises
 from sentprune.compressors.decoding.requirements import Requirements
 from sentprune.compressors.decoding.seams import seams_of
 from sentprune.syntax.sentence import NO_HEAD, Sentence, Token
@@ -41,7 +42,8 @@ def needs_of(words: Words) -> Fines:
     """What the tree does not tie together, though it should stay together."""
     sentence = words.sentence
     likely = itertools.chain(_list_items(sentence), _descriptions(sentence), safety_nets(words))
-    return fines_for(words, itertools.chain(likely, promises_of(sentence)), seams_of(words))
+    promised = itertools.chain(phrase_promises(sentence), clause_promises(sentence))
+    return fines_for(words, itertools.chain(likely, promised), seams_of(words))
 
 
 def fines_for(words: Words, likely: Iterable[Need], firm: Iterable[Need]) -> Fines:
