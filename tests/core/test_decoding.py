@@ -244,6 +244,8 @@ def test_a_shared_budget_is_filled_from_below(sample_trees, ratio):
         ("He was found to be in possession of drugs.", "He was found to be in possession", None),
         ("They sent a player and cash.", "They sent cash", None),
         ("He bought a new one.", "He bought a one", None),
+        ("Lee and Chan each scored.", "Lee each scored", None),
+        ("They held a country wide strike.", "They held a wide strike", None),
         ("The wish--an old one--came true.", "The wish came true", "The wish came true."),
     ],
 )

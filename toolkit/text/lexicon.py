@@ -106,6 +106,8 @@ class Lexicon:
     """Prepositions that stand inside names: "Bank of England"."""
     subordinators: WordList = field(default_factory=WordList)
     """Prepositions that may also open a clause."""
+    floating_words: WordList = field(default_factory=WordList)
+    """What may follow a plural subject: "Ann and Bo each won"."""
     focus_words: WordList = field(default_factory=WordList)
     """Adverbs before a verb that restrict a phrase after it: "only opens on Mondays"."""
     leaning_adverbs: WordList = field(default_factory=WordList)

@@ -86,12 +86,15 @@ def _is_circumstance(sentence: Sentence, token: Token) -> bool:
 
 
 def _lost_main_verb(sentence: Sentence) -> Iterator[Need]:
-    """Under a root that is no predicate, any verb may be the main one, or the root itself."""
+    """Under a root that is no main predicate, any verb may be the main one, or the root itself."""
     root = sentence[sentence.root]
     if root.upos not in ("VERB", "AUX") and not sentence.dependents(root.index, "cop"):
         verbs = [token for token in sentence if is_finite(token) or token.xpos == "VBN"]
         for token in (*verbs, *sentence.dependents(root.index, "compound", "amod")):
             yield root.index, token.index
+    elif sentence[0].xpos == "WRB" and sentence[0].head == root.index and "?" not in sentence.text:
+        later = sentence.tokens[root.index + 1 :]  # "When it rains you get wet"
+        yield from [(0, token.index) for token in later if is_finite(token)][:1]
 
 
 def _verbless_clauses(sentence: Sentence) -> Iterator[Need]:

@@ -79,6 +79,9 @@ class Requirements:
             return first.upos != "ADJ" or first in self._lexicon.identifying_adjectives
         if first.relation != "nsubj" or first.has("Number", "Plur"):
             return False
+        before_verb = self._sentence.tokens[conjunct.index + 1 : first.head]
+        if any(token in self._lexicon.floating_words for token in before_verb):
+            return True
         verb = next(iter(self._dependents(first.head, "aux", "cop")), self._sentence[first.head])
         return verb.xpos == "VBP" or verb.text == "were" or verb.has("Number", "Plur")
 

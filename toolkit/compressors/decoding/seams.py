@@ -61,7 +61,7 @@ def _ties(sentence: Sentence, lexicon: Lexicon, left: Word, right: Word) -> tupl
 
 def _needs_next(lexicon: Lexicon, word: Token, following: Token) -> bool:
     """A noun before a noun describes that one, so nothing may go from between them."""
-    if word in lexicon.prefixes:
+    if word in lexicon.prefixes or (word in lexicon.negations and following.upos == "DET"):
         return True
     if word.upos not in _NOUNS or word in lexicon.titles or word in lexicon.times:
         return False
@@ -70,11 +70,11 @@ def _needs_next(lexicon: Lexicon, word: Token, following: Token) -> bool:
 
 
 def _needs_previous(sentence: Sentence, lexicon: Lexicon, previous: Token, word: Token) -> bool:
-    """As in "Monday night", "five moves ahead" and "shop chain Acme"."""
+    """As in "Monday night", "five moves ahead", "country wide" and "shop chain Acme"."""
     if previous in lexicon.prefixes or (word in lexicon.times and previous in lexicon.times):
         return True
     if word.upos != "NOUN":
-        return False
+        return word.upos == "ADJ" and previous.upos == "NOUN" and word in lexicon.needs_modifier
     if previous.upos == "NUM":
         return word.has("Number", "Plur") and word.relation not in _ARGUMENTS
     describes_name = word.relation == "compound" and sentence[word.head].upos == "PROPN"
