@@ -138,6 +138,22 @@ def test_faulty_conllu_is_named(tmp_path, old, new, cause):
         list(read_conllu(tmp_path / "bad.conllu"))
 
 
+def test_the_parser_splits_and_tags_as_plain_spacy_does():
+    import spacy
+
+    from sentprune.datasets.corpora import load_pairs
+    from sentprune.syntax.normalise import normalise
+    from sentprune.syntax.parser import load_parser
+    from sentprune.syntax.spacy_models import locate
+
+    nlp = spacy.load(locate("en_core_web_sm"))
+    texts = [normalise(pair.text).text for pair in load_pairs("sample", "all")]
+    texts += ["Dr. Lee can't see www.example.org/a-b (e.g. at 5 p.m.) :)", ""] * 40
+    trees = load_parser().parse(texts)
+    found = [[(token.text, token.xpos) for token in tree] for tree in trees]
+    assert found == [[(token.text, token.tag_) for token in doc] for doc in nlp.pipe(texts)]
+
+
 def test_indexed_rules_annotate_as_spacy_does():
     import spacy
 

@@ -118,7 +118,7 @@ def test_a_cut_that_changes_an_article_has_to_be_surer(parser, adjective, odds, 
     )
     scores = np.full(len(sentence.text), 2, np.float32)
     scores[sentence[3].start : sentence[3].end] = odds
-    choice = choose_tokens(sentence, lambda _: scores)
+    [choice] = choose_tokens([sentence], lambda _: [scores])
     assert choice.keep.tolist() == [True, True, True, stays, True, True]
     assert (choice.scores[3] > 0) == stays
 

@@ -83,7 +83,9 @@ def main(*command: str) -> None:
     # At the default of 700, collecting takes a tenth of the time, on imports and tokens alike.
     gc.set_threshold(50_000)
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
-    sys.exit(run([*command, *sys.argv[1:]]))
+    status = run([*command, *sys.argv[1:]])
+    gc.freeze()  # else Python searches the models for garbage on its way out
+    sys.exit(status)
 
 
 def bench_main() -> None:

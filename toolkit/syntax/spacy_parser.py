@@ -2,12 +2,15 @@
 
 import functools
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 import spacy
+from spacy.language import Language
+from spacy.tokenizer import Tokenizer  # type: ignore[import-not-found]
 from spacy.tokens import Doc
 from thinc.api import NumpyOps, get_current_ops, set_current_ops
 
@@ -38,6 +41,22 @@ _STOP_BEFORE = re.compile(r"[.!?…。][\"')\]»*_]*\s+\Z")
 _CERTAIN_BREAK = re.compile(r"(?<=\w)[.!?][\"')\]]*\s+(?=[\"'(\[]*[^\W\d_])")
 _INSIDE_BRACKETS = re.compile(r"[^()]{0,200}(?<![.!?])\)")
 _SPLIT_CHARS = 50_000
+_EMPTY_TOKENIZER = "sentprune.EmptyTokenizer.v1"
+
+
+def _empty_tokenizer() -> Callable[[Language], Tokenizer]:
+    return lambda nlp: Tokenizer(nlp.vocab)
+
+
+spacy.util.registry.tokenizers.register(_EMPTY_TOKENIZER, func=_empty_tokenizer)
+
+
+def _load(place: str | Path) -> Language:
+    """Like `spacy.load`, but builds no default tokeniser for the stored one to overwrite."""
+    config = Path(place, "config.cfg")
+    if config.is_file() and '"spacy.Tokenizer.v1"' in config.read_text("utf-8"):
+        return spacy.load(place, config={"nlp": {"tokenizer": {"@tokenizers": _EMPTY_TOKENIZER}}})
+    return spacy.load(place)
 
 
 class SpacyParser:
@@ -46,7 +65,7 @@ class SpacyParser:
         place, ops = locate(model), get_current_ops()
         set_current_ops(NumpyOps(use_blis=False))  # numpy's BLAS parses 40% faster than BLIS
         try:
-            self._nlp = spacy.load(place)
+            self._nlp = _load(place)
         except (OSError, ValueError) as error:
             raise SentpruneError(
                 f"The spaCy model at {place} does not load ({type(error).__name__}). "
@@ -96,11 +115,20 @@ class SpacyParser:
         ]
 
     def parse(self, texts: Sequence[str], entities: bool = True) -> list[Sentence]:
-        plain = [normalise(text) for text in texts]
         with self._bounded_vocabulary():
-            docs = (self._as_one_sentence(each.text) for each in plain)
-            parsed = self._nlp.pipe(docs, batch_size=_BATCH, disable=[] if entities else ["ner"])
-            return [self._sentence(*each) for each in zip(texts, plain, parsed, strict=True)]
+            batches = (texts[start : start + _BATCH] for start in range(0, len(texts), _BATCH))
+            return [tree for batch in batches for tree in self._parse_batch(batch, entities)]
+
+    def _parse_batch(self, texts: Sequence[str], entities: bool) -> list[Sentence]:
+        """Each step takes the whole batch in turn, and so stays in the processor's cache."""
+        plain = [normalise(text) for text in texts]
+        docs = [self._as_one_sentence(each.text) for each in plain]
+        steps = self._nlp.pipe_names
+        for step in steps:
+            if entities or step != "ner":
+                others = [other for other in steps if other != step]
+                docs = list(self._nlp.pipe(docs, batch_size=_BATCH, disable=others))
+        return [self._sentence(*each) for each in zip(texts, plain, docs, strict=True)]
 
     def _string(self, key: int) -> str:
         return self._nlp.vocab.strings[key]

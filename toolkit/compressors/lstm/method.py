@@ -82,7 +82,7 @@ class Lstm(Method):
         return np.repeat(np.append(0, signed), lengths).astype(np.float32)
 
     def choose(self, sentences: Sequence[Sentence]) -> list[Choice]:
-        return [choose_tokens(sentence, self.score) for sentence in sentences]
+        return choose_tokens(sentences, lambda texts: map(self.score, texts))
 
     def _calibrate(self, dev: Sequence[Pair], ratio: float | None) -> None:
         """By bisection, since a label changes the scores of the words after it."""

@@ -30,15 +30,16 @@ class Neural(Scorer, Method):
     adjustment = Adjustment()
 
     def choose(self, sentences: Sequence[Sentence]) -> list[Choice]:
-        return [choose_tokens(sentence, self._margins) for sentence in sentences]
+        return choose_tokens(sentences, self._margins)
 
-    def _margins(self, text: str) -> NDArray[np.float32]:
-        return self.adjustment.apply(text, self.score(text)) - np.float32(self.threshold)
+    def _margins(self, texts: Sequence[str]) -> list[NDArray[np.float32]]:
+        scored = zip(texts, self.score_all(texts), strict=True)
+        return [self.adjustment.apply(*each) - np.float32(self.threshold) for each in scored]
 
     def calibrate(self, dev: Sequence[Pair], ratio: float | None = None) -> None:
         """Set the threshold at which `dev` keeps `ratio`, by default as much as its references."""
         texts = [normalise(pair.text).text for pair in dev]
-        scores = [self._margins(text) for text in texts]
+        scores = self._margins(texts)
         self.threshold += threshold_for(texts, scores, ratio or reference_ratio(dev))
 
     @classmethod
@@ -66,6 +67,6 @@ class Neural(Scorer, Method):
         method.threshold = float(file.settings["threshold"])
         method.adjustment = Adjustment(*map(float, file.settings.get("adjustment", ())))
         method.is_proofread = bool(file.settings.get("proofread"))
-        if not np.isfinite(method._margins("A trial.")).all():
+        if not np.isfinite(method._margins(["A trial."])).all():
             raise ValueError("scores that are not numbers")
         return method

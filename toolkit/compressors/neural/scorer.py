@@ -1,6 +1,6 @@
 """A trained tagger as it runs: an ONNX graph and a tokeniser, with no torch."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Self
 
 import numpy as np
@@ -30,9 +30,16 @@ class Scorer:
 
     def score(self, text: str) -> NDArray[np.float32]:
         """For each character of normalised text, the log-odds that the tagger gives its word."""
-        windows = self.splitter.windows(text)
-        outputs = [self._session.run(None, {"ids": w.ids[None]})[0].ravel() for w in windows]
-        return word_scores(text, windows, outputs)
+        return self.score_all([text])[0]
+
+    def score_all(self, texts: Sequence[str]) -> list[NDArray[np.float32]]:
+        """The graph's runs follow each other, since each one empties the processor's cache."""
+        windows = [self.splitter.windows(text) for text in texts]
+        outputs = [
+            [self._session.run(None, {"ids": window.ids[None]})[0].ravel() for window in each]
+            for each in windows
+        ]
+        return [word_scores(*each) for each in zip(texts, windows, outputs, strict=True)]
 
     def to_members(self) -> dict[str, bytes]:
         return {_GRAPH: self.graph, _TOKENIZER: self.splitter.definition.encode()}

@@ -1,7 +1,7 @@
 """From scores for characters to a choice of tokens, at a threshold that gives a wanted ratio."""
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from math import log
 from statistics import fmean
@@ -13,7 +13,7 @@ from sentprune.compressors.method import Choice
 from sentprune.compressors.neural.pieces import WORD
 from sentprune.datasets.pairs import Pair
 from sentprune.metrics.words import size
-from sentprune.syntax.normalise import normalise
+from sentprune.syntax.normalise import Normalised, normalise
 from sentprune.syntax.sentence import Sentence
 from sentprune.text.lexicon import load_lexicon
 
@@ -52,12 +52,19 @@ class Adjustment:
         return costs
 
 
-def choose_tokens(sentence: Sentence, score: Callable[[str], Scores]) -> Choice:
+def choose_tokens(
+    sentences: Sequence[Sentence], score: Callable[[Sequence[str]], Iterable[Scores]]
+) -> list[Choice]:
     """Keep the tokens whose first character scores above zero, or else the best word."""
-    source = normalise(sentence.text)
+    sources = [normalise(sentence.text) for sentence in sentences]
+    scores = score([source.text for source in sources])
+    return [_choice(*each) for each in zip(sentences, sources, scores, strict=True)]
+
+
+def _choice(sentence: Sentence, source: Normalised, by_character: Scores) -> Choice:
     places = np.searchsorted(source.ends, [token.start for token in sentence], side="right")
     # One more, for a token that lies past all of the normalised text.
-    scores = np.append(score(source.text), 0.0)[places]
+    scores = np.append(by_character, 0.0)[places]
     keep = scores > 0
     words = np.array([not token.is_punct for token in sentence], bool)
     if not (keep & words).any():
