@@ -4,6 +4,7 @@ from hypothesis import example, given
 from hypothesis import strategies as st
 
 from sentprune.compressors.decoding.decoder import Decoder
+from sentprune.compressors.decoding.repair import wanted
 from sentprune.compressors.method import Choice
 from sentprune.compressors.neural.labels import Labelled, label_pairs
 from sentprune.compressors.neural.pieces import WORD
@@ -24,7 +25,7 @@ def wishing(parser, text, wished, odds=5.0):
 
 def flaws(parser, text, wished):
     decoder = wishing(parser, text, wished)
-    kept = [word for word, value in enumerate(decoder.values) if value > 0]
+    kept = wanted(decoder.values)
     return load_proofreader("en").flaws(decoder.words, decoder.mender.cut(kept))
 
 

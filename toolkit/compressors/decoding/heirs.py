@@ -3,7 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from sentprune.compressors.decoding.requirements import SUBJECTS, Requirements, is_finite
+from sentprune.compressors.decoding.requirements import (
+    SUBJECTS,
+    Requirements,
+    is_finite,
+    owners,
+    start_of,
+)
 from sentprune.syntax.sentence import Sentence, Token
 from sentprune.text.lexicon import load_lexicon
 
@@ -22,7 +28,7 @@ class Succession(NamedTuple):
 
 class Heirs:
     def __init__(self, sentence: Sentence, requirements: Requirements) -> None:
-        self._text, self._lexicon = sentence.text, load_lexicon(sentence.language)
+        self._sentence, self._lexicon = sentence, load_lexicon(sentence.language)
         self._dependents, self._requirements = sentence.dependents, requirements
 
     def of(self, head: Token) -> Iterator[Succession]:
@@ -41,7 +47,9 @@ class Heirs:
                 yield Succession(child, links, self._dependents(head.index, *_FRAME))
 
     def _is_bracketed(self, token: Token) -> bool:
-        return self._text.rfind("(", 0, token.start) > self._text.rfind(")", 0, token.start)
+        return self._sentence.text.rfind("(", 0, token.start) > self._sentence.text.rfind(
+            ")", 0, token.start
+        )
 
     def _is_statement(self, clause: Token) -> bool:
         """Whether the clause could be a sentence: finite, with a subject, and no question."""
@@ -90,8 +98,7 @@ class Heirs:
         shared = (*_FRAME, "det") if first.upos == second.upos == "NOUN" else _FRAME
         frame = self._dependents(first.index, *shared)
         if "det" in shared and own.isdisjoint(("det", "nmod")):  # "her coat and hat"
-            owners = (t for t in self._dependents(first.index, "nmod") if t.deprel == "nmod:poss")
-            frame = [*frame, *owners]
+            frame += owners(self._sentence, first)
         return [token for token in frame if token.relation not in own]
 
     def _names(self, description: Token, name: Token) -> bool:
@@ -100,7 +107,7 @@ class Heirs:
         return is_one and name.upos == "PROPN" and name.index > description.index
 
     def _is_partitive(self, head: Token, whole: Token) -> bool:
-        start = self._requirements.start_of(whole)
+        start = start_of(self._sentence, whole)
         # As a subject or predicate, "one of the men" could not become plural.
         return (
             head in self._lexicon.partitives

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from sentprune.compressors.decoding.clauses import NOMINAL, clause_nets, word_before
 from sentprune.compressors.decoding.constraints import Need
-from sentprune.compressors.decoding.requirements import SUBJECTS
+from sentprune.compressors.decoding.requirements import SUBJECTS, start_of
 from sentprune.syntax.sentence import NO_HEAD, Sentence, Token
 from sentprune.text.lexicon import load_lexicon
 from sentprune.text.punctuation import DASHES
@@ -44,7 +44,7 @@ def _far_modifiers(sentence: Sentence) -> Iterator[Need]:
     """A phrase that follows one noun and is hung on another may well belong to the nearer."""
     genitives = load_lexicon(sentence.language).genitives
     for token in sentence:
-        start = sentence[sentence.subtrees[token.index][0]]
+        start = start_of(sentence, token)
         is_near = start in genitives or (start.xpos == "VBG" and start.relation == "case")
         is_doubtful = token.relation in ("acl", "appos") or (is_near and start is not token)
         if is_doubtful and NO_HEAD < token.head < start.index:

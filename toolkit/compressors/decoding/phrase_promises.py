@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Iterator
 
 from sentprune.compressors.decoding.constraints import Need
-from sentprune.compressors.decoding.requirements import PEOPLE
+from sentprune.compressors.decoding.requirements import PEOPLE, start_of
 from sentprune.syntax.sentence import NO_HEAD, Sentence, Token
 from sentprune.text.lexicon import Lexicon, load_lexicon
 
@@ -86,7 +86,7 @@ def _coordinations(sentence: Sentence, _: Lexicon) -> Iterator[Need]:
 def _unfinished(sentence: Sentence, lexicon: Lexicon) -> Iterator[Need]:
     """As in "40 of its shops", ", up from May", "her London flat" and "as talks collapsed"."""
     for token in (token for token in sentence if NO_HEAD < token.head < token.index):
-        head, start = sentence[token.head], sentence[sentence.subtrees[token.index][0]]
+        head, start = sentence[token.head], start_of(sentence, token)
         if head in lexicon.particles and sentence[head.index - 1].text == ",":
             yield head.index, token.index
         if start.index != head.index + 1:

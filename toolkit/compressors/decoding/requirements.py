@@ -50,7 +50,7 @@ class Requirements:
                 return (
                     token.upos == "PRON"
                     or head.upos == "PROPN"
-                    or self.start_of(head) in self._lexicon.genitives
+                    or start_of(self._sentence, head) in self._lexicon.genitives
                     or any(map(self._identifies, self._dependents(head.index, "amod")))
                     or not self._stands_bare(head, token)
                 )
@@ -73,7 +73,7 @@ class Requirements:
         if not self._dependents(first.index, *OBJECTS, "obl") and self._shares(first, conjunct):
             return True
         asks = first.head == NO_HEAD and self._sentence.tokens[-1].text == "?"
-        if asks or self.start_of(conjunct).text == "&":
+        if asks or start_of(self._sentence, conjunct).text == "&":
             return True
         if first.relation in ("amod", "compound"):
             return first.upos != "ADJ" or first in self._lexicon.identifying_adjectives
@@ -89,13 +89,10 @@ class Requirements:
         """As in "has been or will be given" and "to download and print tickets"."""
         if first.upos != "VERB" or first in self._lexicon.complete_verbs:
             return first.upos == "AUX"
-        is_next = self.start_of(conjunct).index == first.index + 1
+        is_next = start_of(self._sentence, conjunct).index == first.index + 1
         return (
             is_next and first.tag == conjunct.tag and bool(self._dependents(conjunct.index, "obj"))
         )
-
-    def start_of(self, phrase: Token) -> Token:
-        return self._sentence[self._sentence.subtrees[phrase.index][0]]
 
     def _is_adjunct(self, head: Token, clause: Token) -> bool:
         """Parsers call a purpose ("hired staff to cope") or a run-on clause a complement."""
@@ -103,7 +100,7 @@ class Requirements:
             return False
         if clause.index < head.index or not self._lexicon.clause_verbs:
             return False
-        start = self.start_of(clause)
+        start = start_of(self._sentence, clause)
         return start.xpos == "TO" or start.is_punct or self._sentence[start.index - 1].is_punct
 
     def _is_optional_mark(self, clause: Token, mark: Token) -> bool:
@@ -114,7 +111,9 @@ class Requirements:
             and clause.relation == "ccomp"
             and self._sentence[clause.head] in self._lexicon.reporting_verbs
             and mark.index == clause.head + 1
-            and any(self.start_of(subject).index == mark.index + 1 for subject in subjects)
+            and any(
+                start_of(self._sentence, subject).index == mark.index + 1 for subject in subjects
+            )
         )
 
     def _is_name_part(self, token: Token, head: Token) -> bool:
@@ -191,8 +190,8 @@ class Requirements:
             return True  # no compound spans a comma, so these are two phrases
         if head.upos == "PROPN" and head.relation == "conj":
             return modifier.upos == "NOUN" or modifier in self._lexicon.titles
-        has_owner = any(t.deprel == "nmod:poss" for t in self._dependents(modifier.index))
-        is_opened = has_owner or self.start_of(modifier).relation == "det"
+        has_owner = bool(owners(self._sentence, modifier))
+        is_opened = has_owner or start_of(self._sentence, modifier).relation == "det"
         if is_opened and not self._dependents(head.index, "det"):
             return head.upos == "NOUN"  # the article that the parser gave to the modifier
         if head.upos == "PROPN" and head.text[0].isupper():
@@ -202,7 +201,7 @@ class Requirements:
             )
             return is_introduced or (modifier.upos == "NOUN" and modifier.has("Number", "Plur"))
         is_one = head.upos == "NOUN" and not self._stands_bare(head, modifier)
-        is_owned = any(t.deprel == "nmod:poss" for t in self._dependents(head.index))
+        is_owned = bool(owners(self._sentence, head))
         if is_one and modifier.upos == "PROPN" and not is_owned:
             return True  # the name does an article's work: "near Bhatta village"
         articles = self._dependents(head.index, "det")
@@ -213,7 +212,7 @@ class Requirements:
 
     def _is_complement(self, head: Token, phrase: Token) -> bool:
         """Whether `phrase`, to the right of `head`, completes it."""
-        lexicon, start = self._lexicon, self.start_of(phrase)
+        lexicon, start = self._lexicon, start_of(self._sentence, phrase)
         if start.is_punct:
             return False
         between = self._sentence.tokens[head.index + 1 : start.index]
@@ -275,6 +274,14 @@ class Requirements:
         ]
         is_bare = [token.relation for token in before[-1:]] == ["case"]
         return is_bare and head.upos == "NOUN" and head.has("Number", "Sing")
+
+
+def start_of(sentence: Sentence, phrase: Token) -> Token:
+    return sentence[sentence.subtrees[phrase.index][0]]
+
+
+def owners(sentence: Sentence, noun: Token) -> list[Token]:
+    return [token for token in sentence.dependents(noun.index) if token.deprel == "nmod:poss"]
 
 
 def is_finite(verb: Token) -> bool:
