@@ -21,7 +21,7 @@ test: $(VENV)/installed
 
 # The tests that need torch, which `make test` skips.
 test-extras: build/extras/installed
-	build/extras/bin/python -P -m pytest -q tests/neural tests/core/test_stanza.py
+	build/extras/bin/python -P -m pytest -q tests/compressors/methods/neural tests/syntax/test_stanza.py
 
 # The two subtree models; the docs of the other methods give their commands.
 models: $(VENV)/installed

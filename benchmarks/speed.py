@@ -20,7 +20,7 @@ from sentprune.progress import track
 
 PEER_SENTENCES = 300
 _COLD_STARTS = 3
-_COMMAND = "from sentprune.cli.app import compress_main; compress_main()"
+_COMMAND = "from sentprune.cli.main import compress_main; compress_main()"
 _PEER = "sentprune.benchmarks.llmlingua"
 _PEER_ONCE = f"import {_PEER} as peer; peer.llmlingua_outputs([input()], 0.7)"
 _COLUMNS = (

@@ -105,10 +105,10 @@ def compare_classifiers(
     cache: Cache = True,
 ) -> None:
     """Cross-validate classifiers, and print the subtree paper's Tables 2-5."""
-    from sentprune.benchmarks.workbench.experiment import Design, open_experiment
-    from sentprune.benchmarks.workbench.report import Report
-    from sentprune.benchmarks.workbench.runner import Resources
-    from sentprune.benchmarks.workbench.runs import run_classifiers, run_learning_curve
+    from sentprune.benchmarks.classifiers.experiment import Design, open_experiment
+    from sentprune.benchmarks.classifiers.report import Report
+    from sentprune.benchmarks.classifiers.runner import Resources
+    from sentprune.benchmarks.classifiers.runs import run_classifiers, run_learning_curve
     from sentprune.datasets import default_table
 
     if learning_curve and (selection or save_best or baseline or details):
@@ -135,7 +135,7 @@ def compare_classifiers(
         )
     if save_best:
         from sentprune.classifiers.balance import balance as even_out
-        from sentprune.compressors.subtree import Subtree
+        from sentprune.compressors.methods.subtree import Subtree
 
         Subtree.from_table(even_out(table, balance, seed), best, seed).to_file().write(save_best)
         typer.echo(f"Wrote {best}, refitted on all rows, to {save_best}", err=True)
@@ -166,10 +166,10 @@ def select_features(
     cache: Cache = True,
 ) -> None:
     """Rank features and search for the best subset: the subtree paper's Figures 3-5."""
-    from sentprune.benchmarks.workbench.experiment import Design, open_experiment
-    from sentprune.benchmarks.workbench.report import Report
-    from sentprune.benchmarks.workbench.runner import Resources
-    from sentprune.benchmarks.workbench.runs import run_selection
+    from sentprune.benchmarks.classifiers.experiment import Design, open_experiment
+    from sentprune.benchmarks.classifiers.report import Report
+    from sentprune.benchmarks.classifiers.runner import Resources
+    from sentprune.benchmarks.classifiers.runs import run_selection
     from sentprune.selection.search import METHODS
 
     methods, names = split_names(method) or METHODS, split_names(classifiers)

@@ -67,9 +67,9 @@ def compressors(
     ] = None,
 ) -> None:
     """Score compressors against references, beside two baselines."""
-    from sentprune.benchmarks.compression.experiment import Experiment
-    from sentprune.benchmarks.compression.report import f1_against_ratio, save
-    from sentprune.benchmarks.compression.systems import Grid
+    from sentprune.benchmarks.compressors.experiment import Experiment
+    from sentprune.benchmarks.compressors.report import f1_against_ratio, save
+    from sentprune.benchmarks.compressors.systems import Grid
     from sentprune.benchmarks.results import check_format, render
     from sentprune.compressors.method import DEFAULT_MODEL
     from sentprune.compressors.streaming import core_count

@@ -20,8 +20,8 @@ def survival(
     corpus: Corpus = "written", split: Split = "train", output_format: Format = "table"
 ) -> None:
     """Table 1: how often each role survives with its predicate."""
-    from sentprune.benchmarks.compression.data import english_examples
-    from sentprune.benchmarks.compression.role_tables import survival_table
+    from sentprune.benchmarks.compressors.data import english_examples
+    from sentprune.benchmarks.compressors.role_tables import survival_table
     from sentprune.benchmarks.results import check_format, render, signature
 
     check_format(output_format)
@@ -40,9 +40,9 @@ def systems(
     output_format: Format = "table",
 ) -> None:
     """Table 3: compression rate, F1-Dep and F1-SRL, and what roles add."""
-    from sentprune.benchmarks.compression.data import english_pairs, short_names
-    from sentprune.benchmarks.compression.role_tables import PAPER_SYSTEMS, systems_tables
-    from sentprune.benchmarks.compression.scoring import Scorer
+    from sentprune.benchmarks.compressors.data import english_pairs, short_names
+    from sentprune.benchmarks.compressors.role_tables import PAPER_SYSTEMS, systems_tables
+    from sentprune.benchmarks.compressors.scoring import Scorer
     from sentprune.benchmarks.results import check_format, render, signature
     from sentprune.compressors.method import load_method, shipped_models
     from sentprune.syntax.parser import load_parser
@@ -64,8 +64,8 @@ def errors(
     output_format: Format = "table",
 ) -> None:
     """Table 4: a model's worst sentences with their roles, and its errors by kind."""
-    from sentprune.benchmarks.compression.data import english_examples
-    from sentprune.benchmarks.compression.role_errors import error_tables
+    from sentprune.benchmarks.compressors.data import english_examples
+    from sentprune.benchmarks.compressors.role_errors import error_tables
     from sentprune.benchmarks.results import check_format, render, signature
     from sentprune.compressors.method import load_method
 
@@ -85,7 +85,7 @@ def labeller(
     output_format: Format = "table",
 ) -> None:
     """The role labeller's precision, recall and F1."""
-    from sentprune.benchmarks.compression.labeller_score import labeller_table
+    from sentprune.benchmarks.compressors.labeller_score import labeller_table
     from sentprune.benchmarks.results import check_format, render
     from sentprune.roles.labeller import SHIPPED_LABELLER, Labeller
 
@@ -106,10 +106,10 @@ def weights(
     output_format: Format = "table",
 ) -> None:
     """A Markov Logic network's learned weights, by formula."""
-    from sentprune.benchmarks.compression.role_tables import weights_table
+    from sentprune.benchmarks.compressors.role_tables import weights_table
     from sentprune.benchmarks.results import render, signature
     from sentprune.compressors.method import load_method
-    from sentprune.compressors.mln.method import MarkovLogic
+    from sentprune.compressors.methods.mln.method import MarkovLogic
 
     network = load_method(model)
     if not isinstance(network, MarkovLogic):
@@ -122,8 +122,8 @@ def weights(
 @commands.command()
 def speed(corpus: Corpus = "written", output_format: Format = "table") -> None:
     """Training and decoding times, and the network's solver beside HiGHS."""
-    from sentprune.benchmarks.compression.data import english_examples, english_pairs
-    from sentprune.benchmarks.compression.role_speed import speed_table
+    from sentprune.benchmarks.compressors.data import english_examples, english_pairs
+    from sentprune.benchmarks.compressors.role_speed import speed_table
     from sentprune.benchmarks.results import check_format, render, signature
 
     check_format(output_format)

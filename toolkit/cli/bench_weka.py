@@ -30,10 +30,10 @@ def compare_with_weka(
     output_format: Format = "table",
 ) -> None:
     """Compare accuracy and speed with Weka's, on the same tables and folds."""
+    from sentprune.benchmarks.classifiers import against_weka
+    from sentprune.benchmarks.classifiers.experiment import Design
+    from sentprune.benchmarks.classifiers.weka import SCHEMES, Weka
     from sentprune.benchmarks.results import check_format, render
-    from sentprune.benchmarks.workbench import against_weka
-    from sentprune.benchmarks.workbench.experiment import Design
-    from sentprune.benchmarks.workbench.weka import SCHEMES, Weka
     from sentprune.datasets import default_table
     from sentprune.datasets.load import load_table
 

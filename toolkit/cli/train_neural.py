@@ -30,7 +30,7 @@ def train_neural(
     sentences = [record.sentence.text for record in read_propbank(prose)]
     for module in ("torch", "transformers", "onnx"):
         import_extra(module, "train")
-    from sentprune.compressors.neural.recipe import Recipe
+    from sentprune.compressors.methods.neural.recipe import Recipe
 
     Recipe(pairs, sentences, output).build()
 

@@ -87,7 +87,9 @@ def method_class(name: str) -> type[Method]:
     if name not in METHODS:
         raise unknown_name("method", name, METHODS)
     module, _, attribute = METHODS[name].rpartition(".")
-    found: type[Method] = getattr(importlib.import_module(f"{__package__}.{module}"), attribute)
+    found: type[Method] = getattr(
+        importlib.import_module(f"{__package__}.methods.{module}"), attribute
+    )
     return found
 
 

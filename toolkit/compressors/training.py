@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from sentprune.compressors.method import Method, Training, method_class
+from sentprune.compressors.methods.subtree import DEFAULT_CLASSIFIER, Subtree
 from sentprune.compressors.passage import Settings
-from sentprune.compressors.subtree import DEFAULT_CLASSIFIER, Subtree
 from sentprune.datasets.corpora import CORPORA, load_pairs, parser_for
 from sentprune.datasets.labelled import LabelledSet
 from sentprune.datasets.load import kind_of, load_table

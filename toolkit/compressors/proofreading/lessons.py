@@ -10,8 +10,8 @@ from collections.abc import Iterator, Sequence
 
 import numpy as np
 
-from sentprune.compressors.neural.labels import Labelled
-from sentprune.compressors.neural.pieces import WORD
+from sentprune.compressors.methods.neural.labels import Labelled
+from sentprune.encoder.pieces import WORD
 
 _STOP, _SEPARATORS = ".", ",;:-"
 _SHORT_SOURCE, _SOURCE_SHARE = 34, 0.4

@@ -8,7 +8,7 @@ from pathlib import Path
 
 import numpy as np
 
-from sentprune.compressors.neural.scorer import Scorer
+from sentprune.encoder.scorer import Scorer
 from sentprune.storage.model_file import ModelFile, reporting_damage
 from sentprune.syntax.normalise import normalise
 from sentprune.text.mending import Cut

@@ -1,0 +1,122 @@
+"""Finished folds on disk, so that a killed run resumes and a repeated one is free."""
+
+import hashlib
+import io
+import site
+import sqlite3
+import sys
+import sysconfig
+import zipfile
+from contextlib import suppress
+from dataclasses import astuple
+from importlib.metadata import version
+from pathlib import Path
+
+import numpy as np
+
+from sentprune import classifiers, metrics, selection
+from sentprune.benchmarks.classifiers.tasks import Arrays, Setup, Task
+from sentprune.datasets.table import Table
+from sentprune.errors import SentpruneError, warn
+from sentprune.storage.cache import cache_dir
+from sentprune.storage.plugins import loaded_plugin_files, plugin_digest
+
+_VERSION = 1
+_KEPT_EXPERIMENTS = 20
+_LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "imbalanced-learn", "mlxtend")
+
+
+def digest(*parts: object) -> str:
+    hashed = hashlib.sha256()
+    for part in parts:
+        data = part.tobytes() if isinstance(part, np.ndarray) else repr(part).encode()
+        hashed.update(len(data).to_bytes(8) + data)
+    return hashed.hexdigest()
+
+
+def table_digest(table: Table) -> str:
+    content = (table.values, table.labels, table.weights, table.groups)
+    return digest(table.cardinalities, len(table.classes), *content)
+
+
+def _code_digest() -> str:
+    folders = [Path(module.__path__[0]) for module in (classifiers, metrics, selection)]
+    files = [file for folder in folders for file in folder.glob("*.py")]
+    files += [Path(__file__).with_name("tasks.py"), *_local_modules()]
+    sources = sorted(digest(file.read_bytes()) for file in files)
+    return digest(sources, plugin_digest(), [version(library) for library in _LIBRARIES])
+
+
+def _local_modules() -> list[Path]:
+    """The user's own modules that a plugin may have imported."""
+    if not loaded_plugin_files():
+        return []
+    installed = (*site.getsitepackages(), site.getusersitepackages(), sysconfig.get_path("stdlib"))
+    files = [
+        getattr(module, "__dict__", {}).get("__file__") or ""
+        for name, module in list(sys.modules.items())
+        if not name.startswith(("sentprune", "__"))
+    ]
+    local = {
+        Path(file) for file in files if file.endswith(".py") and not file.startswith(installed)
+    }
+    return [file for file in local if file.is_file()]
+
+
+class FoldCache:
+    """One SQLite file for each combination of data, settings and code. Trouble only costs time."""
+
+    def __init__(self, setup: Setup | None) -> None:
+        """Without a `setup`, results last only as long as this object."""
+        self._database = _connect("")
+        if setup is None:
+            return
+        settings = (_VERSION, setup.seed, setup.balance, setup.positive)
+        key = digest(settings, table_digest(setup.table), _code_digest())
+        try:
+            self._open(cache_dir("folds") / f"{key[:32]}.sqlite")
+        except (SentpruneError, OSError, sqlite3.Error) as error:
+            warn(f"Finished folds will not be kept. {error}")
+
+    def _open(self, path: Path) -> None:
+        path.touch()
+        try:
+            database = _connect(str(path))
+        except sqlite3.DatabaseError:
+            path.unlink()
+            database = _connect(str(path))
+        self._database.close()
+        self._database = database
+        with suppress(OSError):  # another run may be clearing up too
+            by_age = sorted(path.parent.glob("*.sqlite"), key=lambda file: file.stat().st_mtime)
+            for old in by_age[:-_KEPT_EXPERIMENTS]:
+                old.unlink()
+
+    def get(self, task: Task) -> Arrays | None:
+        with suppress(sqlite3.Error, zipfile.BadZipFile, ValueError, EOFError, OSError):
+            for (data,) in self._database.execute("SELECT data FROM folds WHERE key=?", _key(task)):
+                return dict(np.load(io.BytesIO(data), allow_pickle=False))
+        return None
+
+    def put(self, task: Task, result: Arrays) -> None:
+        data = io.BytesIO()
+        np.savez(data, allow_pickle=False, **result)
+        with suppress(sqlite3.Error):
+            self._database.execute(
+                "REPLACE INTO folds VALUES (?, ?)", (*_key(task), data.getvalue())
+            )
+
+    def close(self) -> None:
+        self._database.close()
+
+
+def _key(task: Task) -> tuple[str]:
+    return (digest(type(task).__name__, *astuple(task)),)
+
+
+def _connect(path: str) -> sqlite3.Connection:
+    database = sqlite3.connect(path, timeout=30, isolation_level=None)
+    # The journal alone survives a killed process; after a power cut, each entry's checksum tells.
+    database.execute("PRAGMA synchronous = OFF")
+    database.execute("CREATE TABLE IF NOT EXISTS folds (key TEXT PRIMARY KEY, data BLOB)")
+    return database

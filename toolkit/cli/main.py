@@ -1,0 +1,51 @@
+"""The command line's entry points, and how errors and warnings reach the user."""
+
+import gc
+import os
+import sys
+import warnings
+
+from sentprune.cli.app import app
+from sentprune.errors import SentpruneError, SentpruneWarning
+
+BAD_INPUT = 2
+
+
+def _tell(kind: str, message: object) -> None:
+    line = " ".join(str(message).split())
+    print(f"{kind}: {''.join(c if c.isprintable() else '?' for c in line)}", file=sys.stderr)
+
+
+def run(arguments: list[str]) -> int:
+    """Run one command line and return its exit status."""
+    with warnings.catch_warnings():
+        warnings.simplefilter("always", SentpruneWarning)
+        warnings.showwarning = lambda message, *_, **__: _tell("warning", message)
+        try:
+            app(arguments, prog_name="sentprune")
+        except SystemExit as stop:
+            return int(stop.code or 0)
+        except (SentpruneError, OSError) as error:
+            _tell("error", error)
+            return BAD_INPUT
+    return 0
+
+
+def main(*command: str) -> None:
+    # Work is spread over processes; BLAS threads on top of them only compete.
+    for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
+        os.environ.setdefault(variable, "1")
+    # At the default of 700, collecting takes a tenth of the time, on imports and tokens alike.
+    gc.set_threshold(50_000)
+    sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    status = run([*command, *sys.argv[1:]])
+    gc.freeze()  # else Python searches the models for garbage on its way out
+    sys.exit(status)
+
+
+def bench_main() -> None:
+    main("bench")
+
+
+def compress_main() -> None:
+    main("compress")

@@ -1,0 +1,1 @@
+"""The ways to score words: each is a `Method`."""

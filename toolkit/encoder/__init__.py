@@ -1,0 +1,1 @@
+"""Small text encoders on onnxruntime, which features, guards and methods share."""

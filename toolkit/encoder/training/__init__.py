@@ -1,0 +1,1 @@
+"""Training an encoder. Importing any module here needs the `train` extra."""
