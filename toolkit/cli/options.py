@@ -20,6 +20,14 @@ ParserName = Annotated[
 ]
 Seed = Annotated[int, typer.Option(min=0, max=2**31 - 1, help="Seed of every random choice.")]
 Jobs = Annotated[int | None, typer.Option(min=1, help="Processes to use; by default one a core.")]
+Encoding = Annotated[
+    str | None,
+    typer.Option(
+        "--encoding",
+        metavar="NAME",
+        help="The encoding of input that is not UTF-8 and has no byte order mark, such as cp1252.",
+    ),
+]
 Output = Annotated[
     Path | None,
     typer.Option("-o", "--output", metavar="FILE", help="Write here, not to standard output."),

@@ -1,4 +1,4 @@
-"""Reading text as people save it, and writing files whole or not at all."""
+"""Reading text files, and writing files whole or not at all."""
 
 import codecs
 import gzip
@@ -18,63 +18,112 @@ from sentprune.errors import SentpruneError
 STDIN = Path("-")
 _GZIP_MAGIC = b"\x1f\x8b"
 # UTF-32's little-endian mark starts with UTF-16's, so it comes first.
-_MARKS = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
+_BYTE_ORDER_MARKS = {
+    codecs.BOM_UTF8: "utf-8",
+    codecs.BOM_UTF32_LE: "utf-32-le",
+    codecs.BOM_UTF32_BE: "utf-32-be",
+    codecs.BOM_UTF16_LE: "utf-16-le",
+    codecs.BOM_UTF16_BE: "utf-16-be",
 }
 
 
-def _as_cp1252(error: UnicodeError) -> tuple[str, int]:
-    assert isinstance(error, UnicodeDecodeError)
-    return error.object[error.start : error.end].decode("cp1252"), error.end
-
-
-# Detectors want the whole file; deciding byte by byte lets input stream.
-codecs.register_error("sentprune-cp1252", _as_cp1252)
+def display_name(path: Path) -> str:
+    return "standard input" if path == STDIN else str(path)
 
 
 @contextmanager
-def open_text(path: Path) -> Iterator[TextIO]:
-    """Stream UTF-8, Windows-1252 or marked UTF-16 text, gzipped or not; `-` is standard input.
-
-    Every kind of line end reads as a newline.
-    """
-    name = "Standard input" if path == STDIN else str(path)
-    unreadable = SentpruneError(f"{name} is not text in a known encoding. Save it as UTF-8.")
+def open_bytes(path: Path) -> Iterator[io.BufferedReader]:
+    """Stream a file's bytes, unpacked if it is gzipped; `-` is standard input."""
     with ExitStack() as stack:
         try:
             source = sys.stdin.buffer if path == STDIN else stack.enter_context(path.open("rb"))
         except OSError as error:
             raise SentpruneError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
+        stream = io.BufferedReader(cast(io.RawIOBase, source))
+        stack.callback(stream.detach)
         try:
-            stream = io.BufferedReader(cast(io.RawIOBase, source))
-            stack.callback(stream.detach)
             if stream.peek(2).startswith(_GZIP_MAGIC):
-                stream = io.BufferedReader(cast(io.RawIOBase, gzip.GzipFile(fileobj=stream)))
-            head = stream.peek(4)
-            wide = next((codec for mark, codec in _MARKS.items() if head.startswith(mark)), None)
-            if not wide and b"\0" in head:
-                raise unreadable
-            text = io.TextIOWrapper(
-                stream, wide or "utf-8-sig", "strict" if wide else "sentprune-cp1252"
-            )
-            stack.callback(text.detach)
-            yield text
-        except UnicodeDecodeError:
-            raise unreadable from None
+                yield io.BufferedReader(cast(io.RawIOBase, gzip.GzipFile(fileobj=stream)))
+            else:
+                yield stream
         except (EOFError, gzip.BadGzipFile, zlib.error):
-            raise SentpruneError(f"{name} is a damaged gzip file. Copy it again.") from None
+            raise SentpruneError(
+                f"Cannot read {display_name(path)}: it is a damaged gzip file. Copy it again."
+            ) from None
+
+
+def byte_order_mark(stream: io.BufferedReader) -> bytes:
+    """The mark at the start of `stream`, if it has one. Nothing is consumed."""
+    return next(filter(stream.peek(4).startswith, _BYTE_ORDER_MARKS), b"")
+
+
+@contextmanager
+def decoded(
+    stream: io.BufferedReader,
+    name: str,
+    encoding: str | None = None,
+    *,
+    newline: str | None = None,
+    errors: str = "strict",
+) -> Iterator[TextIO]:
+    """The text of `stream` after any byte order mark, which outranks `encoding`."""
+    mark = stream.read(len(byte_order_mark(stream)))
+    codec = _BYTE_ORDER_MARKS.get(mark) or _codec_name(encoding or "utf-8")
+    unreadable = SentpruneError(
+        f"Cannot read {name}: it is not {codec.upper()} text. "
+        + (
+            "Save it again as UTF-8."
+            if mark
+            else "Name its encoding, which for a file from Windows is likely --encoding cp1252, "
+            "or save it as UTF-8."
+        )
+    )
+    if not codec.startswith(("utf-16", "utf-32")) and b"\0" in stream.peek(1):
+        raise unreadable
+    text = io.TextIOWrapper(stream, codec, errors, newline)
+    try:
+        yield text
+    except UnicodeError as error:
+        if isinstance(error, UnicodeEncodeError):
+            raise
+        raise unreadable from None
+    finally:
+        text.detach()
+
+
+def _codec_name(encoding: str) -> str:
+    try:
+        "".encode(encoding)  # unlike a look-up, this refuses codecs such as base64
+        return codecs.lookup(encoding).name.removesuffix("-sig")
+    except (LookupError, ValueError):
+        raise SentpruneError(
+            f"Unknown encoding {encoding!r}. Give a name such as utf-8, cp1252 or shift_jis."
+        ) from None
+
+
+@contextmanager
+def open_text(
+    path: Path, encoding: str | None = None, *, errors: str = "strict"
+) -> Iterator[TextIO]:
+    """Stream a text file, gzipped or not; `-` is standard input.
+
+    It is decoded as its byte order mark declares, or else as `encoding`, or else as UTF-8.
+    Every kind of line end reads as a newline. `errors` is as for `open`.
+    """
+    with (
+        open_bytes(path) as stream,
+        decoded(stream, display_name(path), encoding, errors=errors) as text,
+    ):
+        yield text
+
+
+def read_text(path: Path, encoding: str | None = None, *, errors: str = "strict") -> str:
+    with open_text(path, encoding, errors=errors) as file:
+        return file.read()
 
 
 def decode(data: bytes) -> str:
-    return data.decode("utf-8-sig", "sentprune-cp1252")
-
-
-def read_text(path: Path) -> str:
-    with open_text(path) as file:
-        return file.read()
+    return data.decode("utf-8-sig", "replace")
 
 
 def check_writable(path: Path) -> None:
@@ -114,12 +163,24 @@ def replace_bytes(path: Path) -> Iterator[BinaryIO]:
 
 
 @contextmanager
+def replace_packed(path: Path) -> Iterator[BinaryIO]:
+    """As `replace_bytes`, but what is written under a `.gz` name is gzipped."""
+    with replace_bytes(path) as file:
+        if path.suffix.lower() != ".gz":
+            yield file
+            return
+        # Without a name and a time in the header, the same content gives the same bytes.
+        with gzip.GzipFile("", "wb", fileobj=file, mtime=0) as packed:
+            yield cast(BinaryIO, packed)
+
+
+@contextmanager
 def open_output(path: Path | None) -> Iterator[IO[str]]:
     """Standard output, or a UTF-8 file that replaces `path` atomically."""
     if path is None or path == STDIN:
         yield sys.stdout
         return
-    with replace_bytes(path) as file:
+    with replace_packed(path) as file:
         text = io.TextIOWrapper(file, "utf-8", newline="")
         try:
             yield text

@@ -17,8 +17,10 @@ _COLUMNS = 10
 _AS_WRITTEN: dict[str, Any] = {"feats": lambda cells, column: cells[column].strip("_")}
 
 
-def read_conllu(path: Path, language: str = "en") -> Iterator[Sentence]:
-    with open_text(path) as file:
+def read_conllu(
+    path: Path, language: str = "en", *, encoding: str | None = None
+) -> Iterator[Sentence]:
+    with open_text(path, encoding) as file:
         yield from parse_conllu(file, str(path), language)
 
 
