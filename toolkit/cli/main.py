@@ -2,13 +2,29 @@
 
 import gc
 import os
+import signal
 import sys
+import threading
 import warnings
 
 from sentprune.cli.app import app
 from sentprune.errors import SentpruneError, SentpruneWarning
 
 BAD_INPUT = 2
+_SIGNALLED = 128
+_CLEAN_UP_SECONDS = 5
+
+
+class _Terminated(BaseException):
+    """Unwinds the program as Ctrl-C does, so that workers end and temporary files are removed."""
+
+
+def _terminate(number: int, _frame: object) -> None:
+    signal.signal(number, signal.SIG_IGN)  # a repeat must not interrupt the cleaning up
+    last_resort = threading.Timer(_CLEAN_UP_SECONDS, os._exit, [_SIGNALLED + number])
+    last_resort.daemon = True
+    last_resort.start()
+    raise _Terminated(_SIGNALLED + number)
 
 
 def _tell(kind: str, message: object) -> None:
@@ -38,7 +54,14 @@ def main(*command: str) -> None:
     # At the default of 700, collecting takes a tenth of the time, on imports and tokens alike.
     gc.set_threshold(50_000)
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
-    status = run([*command, *sys.argv[1:]])
+    for number in signal.Signals:
+        # One that is ignored, as under nohup, stays so.
+        if number.name in ("SIGTERM", "SIGHUP") and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, _terminate)
+    try:
+        status = run([*command, *sys.argv[1:]])
+    except _Terminated as stop:
+        (status,) = stop.args
     gc.freeze()  # else Python searches the models for garbage on its way out
     sys.exit(status)
 
