@@ -2,14 +2,14 @@
 
 import functools
 import io
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, TextIO
 
-from sentprune.compressors import compressor
 from sentprune.compressors.method import DEFAULT_MODEL, shipped_models
 from sentprune.compressors.passage import Settings, warn_about
-from sentprune.documents import compress_document
+from sentprune.compressors.pipeline import Pipeline
+from sentprune.documents import Piece, compress_document
 from sentprune.errors import SentpruneError
 
 
@@ -21,8 +21,8 @@ class Compressor:
     'The mill closed.'
     """
 
-    def __init__(self, loaded: compressor.Compressor) -> None:
-        self._loaded = loaded
+    def __init__(self, pipeline: Pipeline) -> None:
+        self._pipeline = pipeline
 
     @classmethod
     def load(
@@ -33,7 +33,7 @@ class Compressor:
         plugins: Iterable[str | Path] = (),
     ) -> Self:
         """A shipped model by name, or a model file."""
-        return cls(compressor.Compressor.load(model, parser, plugins))
+        return cls(Pipeline.load(model, parser, plugins))
 
     def compress(
         self,
@@ -60,20 +60,32 @@ class Compressor:
             raise SentpruneError(f"The text is a {type(text).__name__}. Give one string.")
         patterns = [keep] if isinstance(keep, str) else keep
         settings = Settings(runs, ratio, max_words, max_chars, patterns, guards, length)
+        file = io.StringIO(text, newline=None)
+        pieces = self.compress_stream(
+            file, "the text", input_format, settings, field=field, max_cps=max_cps, jobs=jobs
+        )
+        return "".join(piece.text for piece in pieces)
+
+    def compress_stream(
+        self,
+        file: TextIO,
+        name: str,
+        input_format: str,
+        settings: Settings,
+        *,
+        field: str | None = None,
+        max_cps: float | None = None,
+        jobs: int = 1,
+    ) -> Iterator[Piece]:
+        """The pieces of an open document, as they are compressed. Messages call it `name`."""
         settings.check_reading_speed(max_cps)
-        parts = []
+        compress = functools.partial(self._pipeline.compress_passages, settings=settings, jobs=jobs)
+        language = self._pipeline.language
         for piece in compress_document(
-            io.StringIO(text, newline=None),
-            "the text",
-            input_format,
-            functools.partial(self._loaded.compress_passages, settings=settings, jobs=jobs),
-            language=self._loaded.language,
-            field=field,
-            max_cps=max_cps,
+            file, name, input_format, compress, language=language, field=field, max_cps=max_cps
         ):
-            parts.append(piece.text)
             warn_about(piece.compressions)
-        return "".join(parts)
+            yield piece
 
 
 _load_shipped = functools.cache(Compressor.load)

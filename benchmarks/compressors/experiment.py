@@ -18,7 +18,7 @@ from sentprune.benchmarks.compressors.scoring import Scorer, System
 from sentprune.benchmarks.compressors.systems import LLMLINGUA, Grid, run_grid, run_llmlingua
 from sentprune.benchmarks.llmlingua import COUNTER_NOTE
 from sentprune.benchmarks.results import ResultTable, signature
-from sentprune.compressors.compressor import Compressor
+from sentprune.compressors.pipeline import Pipeline
 from sentprune.datasets.corpora import CORPORA, parser_for
 from sentprune.errors import import_extra, warn
 from sentprune.syntax.parser import DEFAULT_PARSER, load_parser
@@ -109,14 +109,14 @@ class Experiment:
             for name, path in short_names(files).items()
         ]
 
-    def _compressors(self, split: str) -> dict[str, Compressor]:
+    def _compressors(self, split: str) -> dict[str, Pipeline]:
         if LLMLINGUA in self.models:
             import_extra("llmlingua", "llmlingua")
         parser = self.parser
         if not parser and parser_for(self.data) != DEFAULT_PARSER:
             parser = parser_for(self.data)
         compressors = {
-            name: Compressor.load(model, parser, self.plugins)
+            name: Pipeline.load(model, parser, self.plugins)
             for name, model in short_names(self.models).items()
             if model != LLMLINGUA
         }
@@ -126,7 +126,7 @@ class Experiment:
                 warn(f"{name} was trained on these sentences. For a fair score, add --split test.")
         return compressors
 
-    def _scoring_parser(self, compressors: Mapping[str, Compressor]) -> str:
+    def _scoring_parser(self, compressors: Mapping[str, Pipeline]) -> str:
         """One parser judges all systems; for a file of pairs, the first model's."""
         if self.parser or self.data in CORPORA or not compressors:
             return self.parser or parser_for(self.data)

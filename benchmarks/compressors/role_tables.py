@@ -9,12 +9,12 @@ from sentprune.benchmarks.compressors.comparison import GOLD, Scored, compare, d
 from sentprune.benchmarks.compressors.scoring import HEADINGS, Scorer, System
 from sentprune.benchmarks.compressors.systems import run_compressor
 from sentprune.benchmarks.results import Cell, Column, ResultTable
-from sentprune.compressors.compressor import Compressor
 from sentprune.compressors.method import Method
 from sentprune.compressors.methods.margin.method import MarginMethod, offset_for_ratio
 from sentprune.compressors.methods.mcdonald import McDonald
 from sentprune.compressors.methods.mln.method import MarkovLogic
 from sentprune.compressors.passage import Settings
+from sentprune.compressors.pipeline import Pipeline
 from sentprune.datasets.pairs import Example
 from sentprune.errors import unknown_name
 from sentprune.metrics.words import size
@@ -128,7 +128,7 @@ def systems_tables(
 
 
 def _run(name: str, method: Method, scorer: Scorer) -> System:
-    return run_compressor(name, Compressor(method), scorer.texts, Settings(guards=False))
+    return run_compressor(name, Pipeline(method), scorer.texts, Settings(guards=False))
 
 
 def _at_gold_length(method: McDonald, scorer: Scorer) -> System:

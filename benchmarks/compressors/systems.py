@@ -7,8 +7,8 @@ from itertools import product
 
 from sentprune.benchmarks.compressors.scoring import System
 from sentprune.benchmarks.llmlingua import llmlingua_outputs
-from sentprune.compressors.compressor import Compressor
 from sentprune.compressors.passage import Passage, Settings
+from sentprune.compressors.pipeline import Pipeline
 from sentprune.progress import track
 
 LLMLINGUA = "llmlingua"
@@ -25,7 +25,7 @@ class Grid:
 
 
 def run_compressor(
-    name: str, compressor: Compressor, texts: Sequence[str], settings: Settings, jobs: int = 1
+    name: str, compressor: Pipeline, texts: Sequence[str], settings: Settings, jobs: int = 1
 ) -> System:
     passages = [
         Passage(text, f"sentence {number}", one_sentence=True)
@@ -40,9 +40,7 @@ def run_compressor(
     return System(name, outputs, settings.runs, settings.ratio, speed)
 
 
-def run_grid(
-    name: str, compressor: Compressor, texts: Sequence[str], grid: Grid
-) -> Iterator[System]:
+def run_grid(name: str, compressor: Pipeline, texts: Sequence[str], grid: Grid) -> Iterator[System]:
     ratios: Sequence[float | None] = grid.ratios
     for ratio, runs in product(ratios or [None], grid.runs):
         settings = Settings(runs=runs, ratio=ratio, guards=grid.guards)

@@ -13,10 +13,10 @@ from hypothesis import strategies as st
 
 import sentprune
 from sentprune.compressors import streaming
-from sentprune.compressors.compressor import Compressor
 from sentprune.compressors.method import model_path
 from sentprune.compressors.methods.subtree import _remove
 from sentprune.compressors.passage import Passage, Region, Settings
+from sentprune.compressors.pipeline import Pipeline
 from sentprune.metrics.words import size
 from sentprune.syntax.candidates import candidates
 
@@ -29,7 +29,7 @@ PIECES = "the an old bank not said that and if in 5 % $ , . ( ) \" ' — - : ? i
 
 @pytest.fixture(scope="module")
 def compressor():
-    return Compressor.load()
+    return Pipeline.load()
 
 
 @pytest.fixture

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from sentprune.compressors.compressor import Compressor
 from sentprune.compressors.method import shipped_models
 from sentprune.compressors.passage import Passage, Settings
+from sentprune.compressors.pipeline import Pipeline
 
 CASES = [
     json.loads(line) for line in Path(__file__).with_name("meaning.jsonl").open(encoding="utf-8")
@@ -18,7 +18,7 @@ BUDGETS = [{"ratio": 0.3}, {"ratio": 0.5}, {"ratio": 0.7}, {"runs": 4}]
 
 @pytest.fixture(scope="module", params=shipped_models())
 def compressor(request):
-    return Compressor.load(request.param)
+    return Pipeline.load(request.param)
 
 
 def has(word, text):

@@ -4,9 +4,9 @@ import json
 
 import pytest
 
-from sentprune.compressors.compressor import Compressor
 from sentprune.compressors.method import load_method
 from sentprune.compressors.passage import Passage, Settings
+from sentprune.compressors.pipeline import Pipeline
 from sentprune.features.registry import get_feature
 from sentprune.syntax.candidates import candidates
 from sentprune.syntax.normalise import normalise
@@ -115,7 +115,7 @@ def test_a_real_pipeline_parses_in_bulk_and_compresses(tiny_parser):
     assert [(t.head + 1, t.deprel) for t in first] == own_arcs
     assert (first[0].start, len(empty), len(double.top_down)) == (1, 0, 12)
     assert tiny_parser.split(f"{TEXT} {TEXT}") == [(0, 23), (24, 47)]
-    compressor = Compressor(load_method("paper"))
+    compressor = Pipeline(load_method("paper"))
     compressor.parser = tiny_parser
     (result,) = compressor.compress_passages([Passage(TEXT)], Settings(keep=["mill"]))
     assert "mill" in result.text

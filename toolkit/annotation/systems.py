@@ -43,9 +43,9 @@ def gather_systems(
             )
         add(name or Path(file).stem, [found[index] for index in filled])
     for model in models:
-        from sentprune.compressors.compressor import Compressor
+        from sentprune.compressors.pipeline import Pipeline
 
-        compressor = Compressor.load(model, plugins=plugins)
+        compressor = Pipeline.load(model, plugins=plugins)
         passages = [Passage(lines[i], f"{path}, line {i + 1}", one_sentence=True) for i in filled]
         for count in runs:
             results = list(compressor.compress_passages(passages, Settings(runs=count)))

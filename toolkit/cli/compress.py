@@ -84,15 +84,14 @@ def compress(
     output: Output = None,
 ) -> None:
     """Shorten sentences by deleting words."""
-    import functools
     import io
     from contextlib import nullcontext
 
+    from sentprune.api import Compressor
     from sentprune.cli.views import VIEWS
-    from sentprune.compressors.compressor import Compressor
-    from sentprune.compressors.passage import Settings, warn_about
+    from sentprune.compressors.passage import Settings
     from sentprune.compressors.streaming import core_count
-    from sentprune.documents import INPUT_FORMATS, compress_document, guess_format
+    from sentprune.documents import INPUT_FORMATS, guess_format
     from sentprune.progress import track
     from sentprune.storage.files import STDIN, open_output, open_text
 
@@ -110,10 +109,8 @@ def compress(
         if path != STDIN and (path.is_dir() or not path.exists()):
             raise SentpruneError(f"There is no file {path}. Check the path, or use --text.")
 
-    compressor = Compressor.load(model, parser, plugins or ())
-    work = functools.partial(
-        compressor.compress_passages, settings=settings, jobs=jobs or core_count()
-    )
+    compressor = Compressor.load(model, parser=parser, plugins=plugins or ())
+    jobs = jobs or core_count()
     with open_output(output) as out:
         for path in files or [STDIN]:
             name = (
@@ -122,18 +119,11 @@ def compress(
             kind = "lines" if lines else input_format or guess_format(path)
             given = None if text is None else io.StringIO(_as_file(text), newline=None)
             with open_text(path) if given is None else nullcontext(given) as file:
-                pieces = compress_document(
-                    file,
-                    name,
-                    kind,
-                    work,
-                    language=compressor.language,
-                    field=field,
-                    max_cps=max_cps,
+                pieces = compressor.compress_stream(
+                    file, name, kind, settings, field=field, max_cps=max_cps, jobs=jobs
                 )
                 shown = "\n"
                 for piece in pieces if out.isatty() else track(pieces, name, "passages"):
-                    warn_about(piece.compressions)
                     out.write(view := VIEWS[output_format](piece, out.isatty()))
                     shown = view or shown
                 if not shown.endswith("\n") and (len(files or ()) > 1 or out.isatty()):

@@ -7,13 +7,14 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from sentprune.compressors.decoding.decoder import Decoder
 from sentprune.compressors.method import Choice
-from sentprune.compressors.passage import Compression, Passage, Removal
+from sentprune.compressors.passage import Compression, Passage, Region, Removal
 from sentprune.syntax.sentence import Sentence, Span
 from sentprune.text.mending import Cut
 
 
-@dataclass
+@dataclass(eq=False)
 class Draft:
     passage: Passage
     start: int
@@ -37,11 +38,18 @@ class Draft:
         found = ((bisect_left(self.origins, a), bisect_left(self.origins, b)) for a, b in spans)
         return [(start, end) for start, end in found if start < end]
 
-    def apply(self, sentence: Sentence, choice: Choice, cut: Cut, run: int) -> None:
+    def regions(self) -> list[Region]:
+        """The passage's regions that hold part of this sentence."""
+        return [r for r in self.passage.regions if r.start < self.end and self.start < r.end]
+
+    def region_spans(self) -> list[Span]:
+        return self.locate((region.start, region.end) for region in self.regions())
+
+    def apply(self, decoder: Decoder, cut: Cut, run: int) -> None:
         if cut.text == self.text:
             self.is_settled = True
             return
-        self.removed += self._removals(sentence, choice, cut, run)
+        self.removed += self._removals(decoder.words.sentence, decoder.choice, cut, run)
         self.text, self.origins = cut.text, [self.origins[origin] for origin in cut.origins]
 
     def _removals(self, sentence: Sentence, choice: Choice, cut: Cut, run: int) -> list[Removal]:

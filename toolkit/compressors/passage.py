@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from numbers import Integral
 
 from sentprune.errors import SentpruneError, warn
@@ -35,6 +36,10 @@ class Passage:
     regions: Sequence[Region] = ()
     tree: Sentence | None = None
     """A ready parse of `text`, from CoNLL-U."""
+
+    @cached_property
+    def has_limits(self) -> bool:
+        return any(region.max_chars is not None for region in self.regions)
 
 
 @dataclass(frozen=True)
@@ -81,6 +86,8 @@ class Removal:
     score: float
     """The mean probability, by the method's word scores, that these words should go."""
     run: int
+    grade: str | None = None
+    """What the loss costs: padding, detail, content, essential or core. Only English is graded."""
 
 
 @dataclass(frozen=True)

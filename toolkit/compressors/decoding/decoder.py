@@ -12,9 +12,9 @@ from sentprune.compressors.decoding.grammar import grammar_of, needs_of
 from sentprune.compressors.decoding.guards import guards_of
 from sentprune.compressors.decoding.lattice import Lattice
 from sentprune.compressors.decoding.repair import LooseGrammar, reads_as_a_clause, wanted
-from sentprune.compressors.method import Choice
+from sentprune.compressors.method import Choice, Method
 from sentprune.syntax.sentence import Span
-from sentprune.text.mending import Mender
+from sentprune.text.mending import Cut, Mender
 from sentprune.text.words import Words
 
 _MARGIN = 1e-3
@@ -27,11 +27,13 @@ class Decoder:
         self,
         words: Words,
         choice: Choice,
-        guards: bool,
         pinned: Sequence[Span],
-        follows_tree: bool = True,
+        method: Method,
+        *,
+        guards: bool,
     ) -> None:
-        self._follows_tree = follows_tree
+        self.choice, self._follows_tree = choice, method.reads_trees
+        self._is_proofread = method.is_proofread and guards
         self.words, self._guards, self._pinned = words, guards, words.touching(pinned)
         self.mender = Mender(words, pinned)
         # Bounded, so that one confident word cannot outvote a clause; signed as the method chose.
@@ -82,10 +84,25 @@ class Decoder:
         constraints.pinned = self._pinned
         return Lattice(constraints)
 
-    def pin(self, word: int) -> None:
-        self._pinned.add(word)
-        for stale in ("lattice", "bare_lattice"):
-            vars(self).pop(stale, None)
+    def keep_a_word_in_each(self, spans: Sequence[Span]) -> None:
+        """Where the sentence lies in several regions, each of them keeps a word."""
+        depths = self.words.sentence.depths
+        for span in spans if len(spans) > 1 else ():
+            if inside := self.words.touching([span]):
+                # The shallowest word drags the fewest others in with it.
+                chosen = inside.intersection(self.best()) or inside
+                self._pinned.add(
+                    min(chosen, key=lambda i: (depths[self.words[i].head.index], -self.values[i]))
+                )
+                for stale in ("lattice", "bare_lattice"):
+                    vars(self).pop(stale, None)
+
+    def best_cut(self) -> Cut:
+        if not self._is_proofread:
+            return self.mender.cut(self.best())
+        from sentprune.compressors.proofreading.choice import best_proofread
+
+        return self.mender.cut(best_proofread(self))
 
     @cached_property
     def loose_grammar(self) -> LooseGrammar:

@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 from sentprune.compressors.decoding.decoder import Decoder
 from sentprune.compressors.passage import Region
-from sentprune.syntax.sentence import Span
 from sentprune.text.mending import Cut
 
 _CLINGING_MARKS = re.compile(r"(?<=\S)[^\w\s]+")
@@ -23,17 +22,6 @@ def _position(cut: Cut, edge: int) -> int:
     position = bisect_left(cut.origins, edge)
     marks = _CLINGING_MARKS.match(cut.text, position)
     return marks.end() if marks else position
-
-
-def keep_a_word_in_each(decoder: Decoder, spans: Sequence[Span]) -> None:
-    for span in spans:
-        if inside := decoder.words.touching([span]):
-            # The shallowest word drags the fewest others in with it.
-            depths, words = decoder.words.sentence.depths, decoder.words
-            chosen = inside.intersection(decoder.best()) or inside
-            decoder.pin(
-                min(chosen, key=lambda i: (depths[words[i].head.index], -decoder.values[i]))
-            )
 
 
 def fit_regions(decoder: Decoder, regions: Sequence[Region]) -> Cut:

@@ -109,7 +109,7 @@ class Subtree(Method):
         for _ in range(_BISECTIONS):
             middle = (low + high) / 2
             decoders = (
-                Decoder(each, _remove(*scores, middle), True, ())
+                Decoder(each, _remove(*scores, middle), (), self, guards=True)
                 for each, scores in zip(words, scored, strict=True)
                 if each
             )

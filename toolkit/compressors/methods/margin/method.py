@@ -12,7 +12,7 @@ import numpy as np
 from sentprune.compressors.method import Choice, Method, Training
 from sentprune.compressors.methods.margin.mira import mira
 from sentprune.compressors.methods.margin.problem import (
-    Decoder,
+    Inference,
     Keep,
     Problem,
     Vector,
@@ -59,7 +59,7 @@ class MarginMethod(Method):
     def prepare(self, sentences: Sequence[Sentence]) -> list[Problem]:
         """The training problems; `weights` then has a place for each of their features."""
 
-    def decoder(self, sentence: Sentence) -> Decoder:
+    def decoder(self, sentence: Sentence) -> Inference:
         return self.problem(sentence).decoder(self.weights)
 
     def choose(self, sentences: Sequence[Sentence]) -> list[Choice]:
@@ -112,7 +112,7 @@ class MarginMethod(Method):
 
 
 def offset_for_ratio(
-    sentences: Sequence[Sentence], decoders: Sequence[Decoder], ratio: float
+    sentences: Sequence[Sentence], decoders: Sequence[Inference], ratio: float
 ) -> float:
     """The reward a token at which the compressions keep `ratio` of the characters."""
     sizes = [np.array([size(s.text[t.start : t.end]) for t in s]) for s in sentences]
@@ -132,7 +132,7 @@ def offset_for_ratio(
 
 
 def _decode(
-    sentences: Sequence[Sentence], decoders: Sequence[Decoder], offset: float
+    sentences: Sequence[Sentence], decoders: Sequence[Inference], offset: float
 ) -> list[Keep]:
     return [
         best_nonempty(decoder, np.full(len(sentence), offset))
@@ -151,7 +151,7 @@ def _f1(example: Example, keep: Keep) -> float:
     return fmean(word_f1(text, reference) for reference in example.pair.references)
 
 
-def _log_odds_scale(dev: Sequence[Example], decoders: Sequence[Decoder], offset: float) -> float:
+def _log_odds_scale(dev: Sequence[Example], decoders: Sequence[Inference], offset: float) -> float:
     """The factor under which margins, read as log-odds, make the references most likely."""
     signed = np.concatenate(
         [

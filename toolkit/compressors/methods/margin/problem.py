@@ -9,7 +9,7 @@ Keep = NDArray[np.bool_]
 Vector = NDArray[np.float64]
 
 
-class Decoder(Protocol):
+class Inference(Protocol):
     """Exact search over a sentence's compressions. Keeping token `i` earns `bonus[i]` more."""
 
     def best(self, bonus: Vector) -> Keep: ...
@@ -22,10 +22,10 @@ class Problem(Protocol):
     def features(self, keep: Keep) -> tuple[NDArray[np.intp], Vector]:
         """A compression's feature numbers and their values; a number may repeat."""
 
-    def decoder(self, weights: Vector) -> Decoder: ...
+    def decoder(self, weights: Vector) -> Inference: ...
 
 
-def best_nonempty(decoder: Decoder, bonus: Vector) -> Keep:
+def best_nonempty(decoder: Inference, bonus: Vector) -> Keep:
     """The best compression that keeps at least one token."""
     keep = decoder.best(bonus)
     if keep.any() or not len(keep):

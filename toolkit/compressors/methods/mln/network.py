@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 import numpy as np
 from numpy.typing import NDArray
 
-from sentprune.compressors.methods.margin.problem import Decoder, Keep, Vector
+from sentprune.compressors.methods.margin.problem import Inference, Keep, Vector
 from sentprune.compressors.methods.mln.inference import Edge, Elimination, IntegerProgram, plan
 from sentprune.compressors.methods.mln.logic import Formula
 from sentprune.compressors.methods.mln.predicates import Evidence
@@ -57,7 +57,7 @@ class GroundNetwork:
         totals = np.bincount(self._terms, parts, self.length + len(self.edges)).astype(float)
         return totals[: self.length], totals[self.length :]
 
-    def decoder(self, weights: Vector) -> Decoder:
+    def decoder(self, weights: Vector) -> Inference:
         if self._buckets is None:
             return IntegerProgram(self.edges, *self.potentials(weights))
         return Elimination(self._buckets, *self.potentials(weights))

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sentprune.compressors.method import Training, model_path, shipped_models
 from sentprune.compressors.methods.neural.labels import label_pairs
-from sentprune.compressors.methods.neural.method import Neural
+from sentprune.encoder.scorer import Scorer
 from sentprune.encoder.training.fitting import Schedule
 from sentprune.encoder.training.graph import check_exportable, from_graph, to_graph
 from sentprune.encoder.training.tagger import Tagger
@@ -44,5 +44,5 @@ def _start(name: str) -> Tagger:
             "Start from gentle, headline or another neural model."
         )
     with reporting_damage(path):
-        method = Neural.from_file(file)
-        return from_graph(method.graph, method.splitter)
+        scorer = Scorer.from_members(file.members)
+        return from_graph(scorer.graph, scorer.splitter)
