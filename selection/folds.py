@@ -1,6 +1,7 @@
 """Stratified folds, shared by everything that is compared."""
 
 import warnings
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,7 +11,22 @@ from sentprune.datasets.table import Table
 from sentprune.errors import SentpruneError
 
 
-def assign_folds(table: Table, folds: int, seed: int, grouped: bool = False) -> NDArray[np.intp]:
+class Split(NamedTuple):
+    """The rows to train on, and the rows to test on."""
+
+    train: NDArray[np.intp]
+    test: NDArray[np.intp]
+
+
+def cross_validation_splits(table: Table, folds: int, seed: int, *, grouped: bool) -> list[Split]:
+    assigned = assign_folds(table, folds, seed, grouped=grouped)
+    return [
+        Split(np.flatnonzero(assigned != fold), np.flatnonzero(assigned == fold))
+        for fold in np.unique(assigned)
+    ]
+
+
+def assign_folds(table: Table, folds: int, seed: int, *, grouped: bool = False) -> NDArray[np.intp]:
     """The fold in which each row is tested. With `grouped`, a group's rows share one."""
     groups = table.groups if grouped else None
     count, unit = (len(table), "rows") if groups is None else (len(np.unique(groups)), "groups")

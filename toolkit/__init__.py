@@ -5,12 +5,15 @@ docs/compressing.md lists the public API.
 
 from typing import TYPE_CHECKING, Any
 
+from sentprune import telemetry
 from sentprune.errors import SentpruneError, SentpruneWarning
 
 if TYPE_CHECKING:
     from sentprune.api import Compressor, compress
 
 __all__ = ["Compressor", "SentpruneError", "SentpruneWarning", "compress"]
+
+telemetry.switch_off()
 
 
 def __getattr__(name: str) -> Any:

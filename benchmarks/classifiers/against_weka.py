@@ -5,9 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from sentprune.benchmarks.classifiers.comparison import compare
-from sentprune.benchmarks.classifiers.experiment import Design, open_experiment
-from sentprune.benchmarks.classifiers.runner import Resources
+from sentprune.benchmarks.classifiers.design import Design
+from sentprune.benchmarks.classifiers.experiment import Experiment
 from sentprune.benchmarks.classifiers.weka import Weka
 from sentprune.benchmarks.results import Cell, Column, ResultTable, signature
 from sentprune.classifiers.registry import PAPER_CLASSIFIERS
@@ -33,15 +32,16 @@ _COLUMNS = (
 
 
 def compare_classifiers(
-    weka: Weka, tables: Sequence[Table], names: Sequence[str], design: Design, time_limit: float
+    weka: Weka, designs: Sequence[Design], names: Sequence[str], time_limit: float
 ) -> ResultTable:
     """Where Weka runs out of time, both sides count only the folds that it finished."""
     rows: list[list[Cell]] = []
     gaps: list[float] = []
     times: dict[str, list[tuple[float, float]]] = {}
-    for table, name in track([(t, n) for t in tables for n in names], "Weka", "runs"):
-        with open_experiment(table, design, Resources(jobs=1, cache=False)) as experiment:
-            outcome = compare(experiment, [name])[name]
+    for design, name in track([(d, n) for d in designs for n in names], "Weka", "runs"):
+        table = design.table
+        with Experiment(design, jobs=1, cache=False) as experiment:
+            outcome = experiment.cross_validate([name])[name]
         folds = assign_folds(table, design.folds, design.seed)
         theirs = weka.cross_validate(table, name, folds, time_limit)
         done = len(np.unique(folds[theirs.predicted >= 0]))
@@ -49,7 +49,7 @@ def compare_classifiers(
             rows.append([table.name, name, 0, *[None] * (len(_COLUMNS) - 3)])
             continue
         ours = replace(outcome, tests=outcome.tests[:done], folds=outcome.folds[:done])
-        accuracy = experiment.setup.confusion(ours.rows, theirs.predicted[ours.rows]).accuracy
+        accuracy = design.confusion(ours.rows, theirs.predicted[ours.rows]).accuracy
         gaps.append(100 * (ours.confusion.accuracy - accuracy))
         speed = [ours.seconds, theirs.seconds, theirs.seconds / ours.seconds]
         rows.append([table.name, name, done, ours.confusion.accuracy, accuracy, gaps[-1], *speed])

@@ -5,28 +5,22 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from sentprune.benchmarks.classifiers import paper
-from sentprune.benchmarks.classifiers.experiment import Experiment, Outcome, per_class_scores
+from sentprune.benchmarks.classifiers.experiment import Experiment
+from sentprune.benchmarks.classifiers.predictions import Predictions, per_class_scores
 from sentprune.benchmarks.results import Cell, Column, ResultTable
 from sentprune.classifiers.registry import PAPER_CLASSIFIERS
-from sentprune.metrics.ttest import corrected_t_test
+from sentprune.metrics.significance import corrected_t_test
 
 _SIGNIFICANCE = 0.05
 _HEADINGS = {"f0.5": "F0.5", "f1": "F1", "mcc": "MCC", "roc_area": "ROC"}
 _PER_CLASS = ("precision", "recall", "f0.5", "f1", "mcc", "roc_area")
 
 
-def compare(experiment: Experiment, names: Sequence[str]) -> dict[str, Outcome]:
-    plans = {name: experiment.fits(name, experiment.all_columns) for name in names}
-    outcomes = experiment.evaluate(plans, "Cross-validating")
-    experiment.require(outcomes)
-    return outcomes
-
-
 def deciding_score(experiment: Experiment) -> str:
     return "accuracy" if experiment.table.candidates is None else "f0.5"
 
 
-def winner(experiment: Experiment, outcomes: Mapping[str, Outcome]) -> str:
+def winner(experiment: Experiment, outcomes: Mapping[str, Predictions]) -> str:
     return max(outcomes, key=lambda name: outcomes[name].scores()[deciding_score(experiment)])
 
 
@@ -35,10 +29,10 @@ def score_columns(*keys: str) -> list[Column]:
 
 
 def overview(
-    experiment: Experiment, names: Sequence[str], outcomes: Mapping[str, Outcome], baseline: str
+    experiment: Experiment, names: Sequence[str], outcomes: Mapping[str, Predictions], baseline: str
 ) -> ResultTable:
     """One row a classifier, including those that failed."""
-    table, design, positive = experiment.table, experiment.design, experiment.setup.positive
+    table, design, positive = experiment.table, experiment.design, experiment.design.positive_label
     baseline = baseline if baseline in outcomes else next(iter(outcomes))
     columns = [
         Column("classifier"),
@@ -60,14 +54,16 @@ def overview(
         rows.append([name, *outcome.scores().values(), area, outcome.seconds, *test])
 
     scope = (
-        "means weighted by class" if positive is None else f"of class {experiment.positive_name}"
+        "means weighted by class"
+        if positive is None
+        else f"of class {experiment.design.positive_name}"
     )
     deciding = deciding_score(experiment)
     notes = [
         f"Best {_HEADINGS.get(deciding, deciding)}: {winner(experiment, outcomes)}. "
         f"Precision to ROC area are {scope}. Seconds are CPU time for all folds.",
         "p is from the corrected resampled t-test on accuracy, and a verdict needs p < 0.05.",
-        *(f"{name} failed. {cause}" for name, cause in experiment.failures.items()),
+        *map(str, experiment.failures.values()),
     ]
     if table.candidates and (known := [name for name in PAPER_CLASSIFIERS if name in outcomes]):
         figures = (
@@ -84,7 +80,7 @@ def overview(
     return ResultTable(title, columns, rows, notes, experiment.signature)
 
 
-def by_kind(experiment: Experiment, outcomes: Mapping[str, Outcome]) -> ResultTable:
+def by_kind(experiment: Experiment, outcomes: Mapping[str, Predictions]) -> ResultTable:
     kinds = np.array([candidate.kind for candidate in experiment.table.candidates or ()])
     masks = {str(kind): kinds == kind for kind in sorted(set(kinds), reverse=True)}
     shown = {"accuracy": "accuracy", "precision": "P", "recall": "R"}
@@ -104,7 +100,7 @@ def by_kind(experiment: Experiment, outcomes: Mapping[str, Outcome]) -> ResultTa
     return ResultTable(title, [Column("classifier"), *columns], rows, notes, experiment.signature)
 
 
-def details(experiment: Experiment, name: str, outcome: Outcome) -> list[ResultTable]:
+def details(experiment: Experiment, name: str, outcome: Predictions) -> list[ResultTable]:
     """One classifier's scores by class, and its confusion matrix."""
     confusion, classes = outcome.confusion, experiment.table.classes
     present = np.flatnonzero(confusion.actual + confusion.predicted)

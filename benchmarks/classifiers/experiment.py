@@ -1,171 +1,135 @@
-"""Cross-validating classifiers on one table, all on the same folds."""
+"""Running a design: every classifier on the same folds, in parallel, and each fold only once."""
 
-from collections.abc import Iterator, Mapping, Sequence, Sized
-from contextlib import contextmanager
-from dataclasses import dataclass, replace
-from functools import cached_property
-from typing import TypeVar
+import functools
+from collections.abc import Mapping, Sequence, Sized
+from typing import Self, TypeVar
 
-import numpy as np
-
-from sentprune.benchmarks.classifiers.fold_cache import table_digest
-from sentprune.benchmarks.classifiers.runner import Resources, Runner, open_runner
-from sentprune.benchmarks.classifiers.tasks import Arrays, Fit, Setup, splits_of
+from sentprune.benchmarks.classifiers.cluster import Cluster
+from sentprune.benchmarks.classifiers.design import Design
+from sentprune.benchmarks.classifiers.fold_cache import FoldCache, table_digest
+from sentprune.benchmarks.classifiers.predictions import Arrays, Predictions
+from sentprune.benchmarks.classifiers.tasks import ClassifierFailed, Fit, Order, Task, perform
 from sentprune.benchmarks.results import signature
-from sentprune.classifiers.balance import BALANCERS
-from sentprune.classifiers.base import Floats, Ints
-from sentprune.datasets.table import KEEP, REMOVE, Table
-from sentprune.errors import SentpruneError, unknown_name, warn
-from sentprune.metrics.classification import Confusion, roc_areas
-from sentprune.selection.folds import assign_folds
+from sentprune.classifiers.registry import BUILT_IN, classifier_names, pack_plugin
+from sentprune.errors import SentpruneError, warn
+from sentprune.progress import track
 from sentprune.selection.search import Subset
+from sentprune.workers import Pool, WorkerDied
 
-PROTOCOLS = ("paper", "grouped")
 Key = TypeVar("Key")
 
 
-@dataclass(frozen=True)
-class Design:
-    """All the settings that a result depends on."""
-
-    protocol: str = "paper"
-    folds: int = 10
-    repeats: int = 1
-    seed: int = 1
-    balance: str = "none"
-    positive: str | None = None
-    """The class whose precision and recall are shown; by default Y, or else a weighted mean."""
-
-    def __post_init__(self) -> None:
-        if self.protocol not in PROTOCOLS:
-            raise unknown_name("protocol", self.protocol, PROTOCOLS)
-        if self.balance not in BALANCERS:
-            raise unknown_name("way to balance", self.balance, BALANCERS)
-
-
-@dataclass(frozen=True, eq=False)
-class Outcome:
-    """One classifier's predictions, pooled over all folds and repeats."""
-
-    setup: Setup
-    tests: Sequence[Ints]
-    folds: Sequence[Arrays]
-
-    @cached_property
-    def rows(self) -> Ints:
-        return np.concatenate(self.tests)
-
-    @cached_property
-    def predicted(self) -> Ints:
-        return np.concatenate([fold["predicted"] for fold in self.folds])
-
-    @cached_property
-    def confusion(self) -> Confusion:
-        return self.setup.confusion(self.rows, self.predicted)
-
-    @cached_property
-    def roc_areas(self) -> Floats:
-        table, scores = self.setup.table, np.vstack([fold["scores"] for fold in self.folds])
-        weights = None if table.weights is None else table.weights[self.rows]
-        return roc_areas(table.labels[self.rows], scores, weights)
-
-    @property
-    def seconds(self) -> float:
-        return sum(float(fold["seconds"]) for fold in self.folds)
-
-    @property
-    def fold_accuracies(self) -> Floats:
-        pairs = zip(self.tests, self.folds, strict=True)
-        return np.array([self.setup.confusion(t, fold["predicted"]).accuracy for t, fold in pairs])
-
-    def scores(self, among: np.ndarray | None = None) -> dict[str, float]:
-        """The scores that come from the confusion matrix; `among` is a mask over the table."""
-        confusion = self.confusion
-        if among is not None:
-            counted = among[self.rows]
-            confusion = self.setup.confusion(self.rows[counted], self.predicted[counted])
-        return {"accuracy": confusion.accuracy, "kappa": confusion.kappa} | {
-            name: confusion.summary(values, self.setup.positive)
-            for name, values in per_class_scores(confusion).items()
-        }
-
-
-def per_class_scores(confusion: Confusion) -> dict[str, Floats]:
-    return {
-        "precision": confusion.precision,
-        "recall": confusion.recall,
-        "f0.5": confusion.f_score(0.5),
-        "f1": confusion.f_score(1),
-        "mcc": confusion.mcc,
-    }
-
-
-@dataclass(frozen=True, eq=False)
 class Experiment:
-    table: Table
-    design: Design
-    setup: Setup
-    splits: Sequence[tuple[Ints, Ints]]
-    runner: Runner
-    failures: dict[str, str]
-    """Why each classifier that failed did so."""
+    """A design with the workers that run it. Use it in a `with` block, which ends them.
 
-    @property
-    def all_columns(self) -> Subset:
-        return tuple(range(len(self.table.attributes)))
+    None of `jobs`, `scheduler` (a Dask cluster's address) and `cache` changes a result.
+    """
 
-    @property
-    def positive_name(self) -> str:
-        """What precision and recall are of, as in "Y precision"."""
-        positive = self.setup.positive
-        return "weighted" if positive is None else self.table.classes[positive]
+    def __init__(
+        self,
+        design: Design,
+        *,
+        jobs: int | None = None,
+        scheduler: str | None = None,
+        cache: bool = True,
+    ) -> None:
+        self.design, self.table, self.splits = design, design.table, design.splits()
+        self.failures: dict[str, ClassifierFailed] = {}
+        work = functools.partial(perform, design)
+        # A user's estimator may bring a library that does not survive a fork.
+        only_ours = set(classifier_names()) <= set(BUILT_IN)
+        self._workers = Cluster(work, scheduler) if scheduler else Pool(work, jobs, fork=only_ours)
+        self._cache = FoldCache(design if cache else None)
 
-    @cached_property
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._workers.close()
+        self._cache.close()
+
+    @functools.cached_property
     def signature(self) -> str:
-        table, design = self.table, vars(self.design) | {"positive": self.positive_name}
-        data = f"{table.name}@{table_digest(table)[:8]}"
-        return signature(data=data, features=len(table.attributes), **design)
+        table, design = self.table, self.design
+        return signature(
+            data=f"{table.name}@{table_digest(table)[:8]}",
+            features=len(table.attributes),
+            protocol=design.protocol,
+            folds=design.folds,
+            repeats=design.repeats,
+            seed=design.seed,
+            balance=design.balance,
+            positive=design.positive_name,
+        )
+
+    def cross_validate(self, classifiers: Sequence[str]) -> dict[str, Predictions]:
+        """The predictions, from all features, of each classifier that did not fail."""
+        plans = {name: self.fits(name, self.design.all_columns) for name in classifiers}
+        predictions = self.predict(plans, "Cross-validating")
+        self.require(predictions)
+        return predictions
 
     def fits(self, classifier: str, columns: Subset) -> list[Fit]:
         return [Fit(classifier, columns, *split) for split in self.splits]
 
-    def evaluate(self, plans: Mapping[Key, Sequence[Fit]], label: str = "") -> dict[Key, Outcome]:
-        """The outcome of each plan that did not fail."""
-        results = iter(self.runner.run([fit for plan in plans.values() for fit in plan], label))
-        outcomes = {}
-        for key, plan in plans.items():
-            if folds := self.succeeded(plan[0].classifier, [next(results) for _ in plan]):
-                outcomes[key] = Outcome(self.setup, [fit.test for fit in plan], folds)
-        return outcomes
+    def predict(
+        self, plans: Mapping[Key, Sequence[Fit]], label: str = ""
+    ) -> dict[Key, Predictions]:
+        """The pooled predictions of each plan whose classifier did not fail."""
+        return {
+            key: Predictions(self.design, [fit.test for fit in plans[key]], folds)
+            for key, folds in self.run(plans, label).items()
+        }
 
-    def succeeded(self, classifier: str, results: Sequence[Arrays | str]) -> list[Arrays]:
-        """All the results or, after reporting the first failure, none."""
-        causes = [result for result in results if isinstance(result, str)]
-        if causes and classifier not in self.failures:
-            self.failures[classifier] = " ".join(causes[0].split())
-            warn(f"{classifier} failed. {causes[0]}")
-        return [] if causes else [result for result in results if not isinstance(result, str)]
+    def run(self, plans: Mapping[Key, Sequence[Task]], label: str = "") -> dict[Key, list[Arrays]]:
+        """The results of each plan whose classifier did not fail. A `label` shows progress."""
+        tasks = [task for plan in plans.values() for task in plan]
+        results = {task: found for task in tasks if (found := self._cache.get(task)) is not None}
+        try:
+            self._finish(tasks, results, label)
+        except WorkerDied:
+            # A crash takes the whole pool down, so its culprit is found by trying each on its own.
+            for name in dict.fromkeys(task.classifier for task in tasks):
+                try:
+                    self._finish([t for t in tasks if t.classifier == name], results, label)
+                except WorkerDied as error:
+                    self._record(ClassifierFailed(name, str(error)))
+        return {
+            key: [results[task] for task in plan]
+            for key, plan in plans.items()
+            if all(task in results for task in plan)
+        }
 
     def require(self, results: Sized) -> None:
         if not results:
-            name, cause = next(iter(self.failures.items()))
-            raise SentpruneError(f"No classifier finished. {name}: {cause}")
+            first = next(iter(self.failures.values()))
+            raise SentpruneError(f"No classifier finished. {first.classifier}: {first.cause}")
 
+    def _finish(self, tasks: Sequence[Task], results: dict[Task, Arrays], label: str) -> None:
+        waiting = [task for task in tasks if task not in results]
+        plugins = {name: self._pack(name) for name in {task.classifier for task in waiting}}
+        orders = (
+            Order(number, task, plugins[task.classifier])
+            for number, task in enumerate(waiting)
+            if task.classifier not in self.failures
+        )
+        done = self._workers.map_unordered(orders)
+        for number, result in track(done, label, "folds", len(waiting)) if label else done:
+            if isinstance(result, ClassifierFailed):
+                self._record(result)
+            else:
+                results[waiting[number]] = result
+                self._cache.put(waiting[number], result)
 
-@contextmanager
-def open_experiment(table: Table, design: Design, resources: Resources) -> Iterator[Experiment]:
-    if len(np.unique(table.labels)) < 2:
-        raise SentpruneError(f"{table.name} has one class only. Add rows of another class.")
-    positive = design.positive or (REMOVE if set(table.classes) == {KEEP, REMOVE} else None)
-    if positive is not None and positive not in table.classes:
-        raise unknown_name("class", positive, table.classes)
-    grouped = design.protocol == "grouped"
-    splits = [
-        split
-        for repeat in range(design.repeats)
-        for split in splits_of(assign_folds(table, design.folds, design.seed + repeat, grouped))
-    ]
-    number = None if positive is None else table.classes.index(positive)
-    setup = Setup(replace(table, candidates=None), design.seed, design.balance, number)
-    with open_runner(setup, resources) as runner:
-        yield Experiment(table, design, setup, splits, runner, {})
+    def _pack(self, classifier: str) -> bytes:
+        try:
+            return pack_plugin(classifier)
+        except Exception as error:  # an object's own pickling code may raise anything
+            cause = f"It cannot be sent to a worker ({error}). Make that object in the function."
+            self._record(ClassifierFailed(classifier, cause))
+            return b""
+
+    def _record(self, failure: ClassifierFailed) -> None:
+        if failure.classifier not in self.failures:
+            self.failures[failure.classifier] = failure
+            warn(str(failure))

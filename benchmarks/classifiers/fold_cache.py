@@ -15,7 +15,9 @@ from pathlib import Path
 import numpy as np
 
 from sentprune import classifiers, metrics, selection
-from sentprune.benchmarks.classifiers.tasks import Arrays, Setup, Task
+from sentprune.benchmarks.classifiers.design import Design
+from sentprune.benchmarks.classifiers.predictions import Arrays
+from sentprune.benchmarks.classifiers.tasks import Task
 from sentprune.datasets.table import Table
 from sentprune.errors import SentpruneError, warn
 from sentprune.storage.cache import cache_dir
@@ -42,7 +44,7 @@ def table_digest(table: Table) -> str:
 def _code_digest() -> str:
     folders = [Path(module.__path__[0]) for module in (classifiers, metrics, selection)]
     files = [file for folder in folders for file in folder.glob("*.py")]
-    files += [Path(__file__).with_name("tasks.py"), *_local_modules()]
+    files += [*Path(__file__).parent.glob("*.py"), *_local_modules()]
     sources = sorted(digest(file.read_bytes()) for file in files)
     return digest(sources, plugin_digest(), [version(library) for library in _LIBRARIES])
 
@@ -66,13 +68,13 @@ def _local_modules() -> list[Path]:
 class FoldCache:
     """One SQLite file for each combination of data, settings and code. Trouble only costs time."""
 
-    def __init__(self, setup: Setup | None) -> None:
-        """Without a `setup`, results last only as long as this object."""
+    def __init__(self, design: Design | None) -> None:
+        """Without a `design`, results last only as long as this object."""
         self._database = _connect("")
-        if setup is None:
+        if design is None:
             return
-        settings = (_VERSION, setup.seed, setup.balance, setup.positive)
-        key = digest(settings, table_digest(setup.table), _code_digest())
+        settings = (_VERSION, design.seed, design.balance, design.positive_label)
+        key = digest(settings, table_digest(design.table), _code_digest())
         try:
             self._open(cache_dir("folds") / f"{key[:32]}.sqlite")
         except (SentpruneError, OSError, sqlite3.Error) as error:

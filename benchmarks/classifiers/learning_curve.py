@@ -27,13 +27,18 @@ def learning_curve(experiment: Experiment, names: Sequence[str]) -> tuple[Result
     sizes = sorted({max(1, round(share * most)) for share in _SHARES})
     plans = {
         (name, size): [
-            Fit(name, experiment.all_columns, train[np.isin(groups[train], order[:size])], test)
+            Fit(
+                name,
+                experiment.design.all_columns,
+                train[np.isin(groups[train], order[:size])],
+                test,
+            )
             for (train, test), order in zip(experiment.splits, orders, strict=True)
         ]
         for name in names
         for size in sizes
     }
-    outcomes = experiment.evaluate(plans, "Learning curve")
+    outcomes = experiment.predict(plans, "Learning curve")
     scores = {k: o.scores() for k, o in outcomes.items() if k[0] not in experiment.failures}
     experiment.require(scores)
 

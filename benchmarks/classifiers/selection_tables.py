@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from sentprune.benchmarks.classifiers import paper
 from sentprune.benchmarks.classifiers.comparison import score_columns
-from sentprune.benchmarks.classifiers.experiment import Experiment, Outcome
+from sentprune.benchmarks.classifiers.experiment import Experiment
+from sentprune.benchmarks.classifiers.predictions import Predictions
 from sentprune.benchmarks.classifiers.subsets import Selection
 from sentprune.benchmarks.plots import Plot, Series
 from sentprune.benchmarks.results import Cell, Column, ResultTable
@@ -29,30 +30,30 @@ def _beside_paper(experiment: Experiment, key: str, heading: str) -> list[Column
 
 
 def _cells(
-    experiment: Experiment, outcome: Outcome | None, method: str, name: str, measure: str
+    experiment: Experiment, outcome: Predictions | None, method: str, name: str, measure: str
 ) -> list[Cell]:
     theirs = [paper.figure(method, name, measure)] if experiment.table.candidates else []
     return [None if outcome is None else outcome.scores()[measure], *theirs]
 
 
-def table_2(experiment: Experiment, outcomes: Mapping[str, Outcome]) -> ResultTable:
+def table_2(experiment: Experiment, outcomes: Mapping[str, Predictions]) -> ResultTable:
     columns = [Column("classifier")]
     rows: list[list[Cell]] = [[name] for name in outcomes]
     for measure, heading in paper.MEASURES.items():
         columns += _beside_paper(experiment, measure, heading)
         for row, (name, outcome) in zip(rows, outcomes.items(), strict=True):
             row += _cells(experiment, outcome, paper.ALL_FEATURES, name, measure)
-    title = f"Table 2. Classifiers on all {len(experiment.all_columns)} features"
+    title = f"Table 2. Classifiers on all {len(experiment.design.all_columns)} features"
     notes = [paper.DATA_DIFFER] if experiment.table.candidates else []
     return ResultTable(title, columns, rows, notes, experiment.signature)
 
 
 def tables_3_to_5(
-    experiment: Experiment, outcomes: Mapping[str, Outcome], selections: Sequence[Selection]
+    experiment: Experiment, outcomes: Mapping[str, Predictions], selections: Sequence[Selection]
 ) -> dict[str, ResultTable]:
     results = {(each.method, each.classifier): each.outcome for each in selections}
     results |= {(paper.ALL_FEATURES, name): outcome for name, outcome in outcomes.items()}
-    methods = {paper.ALL_FEATURES: f"All {len(experiment.all_columns)} features"}
+    methods = {paper.ALL_FEATURES: f"All {len(experiment.design.all_columns)} features"}
     methods |= {each.method: _TITLES[each.method] for each in selections}
     columns = [Column("method"), *(c for n in outcomes for c in _beside_paper(experiment, n, n))]
     tables = {}
@@ -61,7 +62,7 @@ def tables_3_to_5(
         for row, method in zip(rows, methods, strict=True):
             for name in outcomes:
                 row += _cells(experiment, results.get((method, name)), method, name, measure)
-        title = f"Table {number}. Feature selection: {experiment.positive_name} {heading}"
+        title = f"Table {number}. Feature selection: {experiment.design.positive_name} {heading}"
         tables[f"table-{number}"] = ResultTable(title, columns, rows, (), experiment.signature)
     return tables
 
@@ -113,7 +114,7 @@ def curves(experiment: Experiment, selections: Sequence[Selection]) -> dict[str,
         chosen = len(each.chosen[0]) - 1 if len(each.chosen) == 1 else None
         line = Series(each.classifier, range(1, len(merits) + 1), merits, chosen)
         series.setdefault(each.method, []).append(line)
-    measure = f"{experiment.positive_name} precision"
+    measure = f"{experiment.design.positive_name} precision"
     return {
         method: Plot(
             f"Figure {3 + list(_TITLES).index(method)}. {_TITLES[method]}",

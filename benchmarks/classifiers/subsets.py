@@ -7,8 +7,9 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sentprune.benchmarks.classifiers.experiment import Experiment, Outcome
-from sentprune.benchmarks.classifiers.tasks import INNER_FOLDS, Fit, Select
+from sentprune.benchmarks.classifiers.experiment import Experiment
+from sentprune.benchmarks.classifiers.predictions import Predictions
+from sentprune.benchmarks.classifiers.tasks import INNER_FOLDS, ClassifierFailed, Fit, Select
 from sentprune.errors import SentpruneError
 from sentprune.progress import track
 from sentprune.selection.search import RANKERS, Subset, best_on_path, subset_path
@@ -21,9 +22,9 @@ MAX_BACKWARD_FEATURES = 100
 class Selection:
     method: str
     classifier: str
-    curve: Sequence[Outcome]
+    curve: Sequence[Predictions]
     """With one feature, two, and so on."""
-    outcome: Outcome
+    outcome: Predictions
     chosen: Sequence[Subset]
     """The subset that each fold used; under the paper's protocol all use the same."""
 
@@ -36,10 +37,6 @@ class Selection:
         """The columns that at least half of the folds chose."""
         votes = Counter(column for subset in self.chosen for column in subset)
         return sorted(column for column, count in votes.items() if 2 * count >= len(self.chosen))
-
-
-class _Failed(Exception):
-    """The classifier failed, which has been reported."""
 
 
 def plan_selection(
@@ -70,21 +67,23 @@ def select(experiment: Experiment, pairs: Sequence[tuple[str, str]]) -> list[Sel
     search = _nested if experiment.design.protocol == "grouped" else _on_all_rows
     for method, classifier in pairs:
         if classifier not in experiment.failures:
-            with suppress(_Failed):
+            with suppress(ClassifierFailed):
                 selections.append(search(experiment, method, classifier))
     return selections
 
 
-def _outcomes(experiment: Experiment, plans: Sequence[Sequence[Fit]], label: str) -> list[Outcome]:
-    outcomes = experiment.evaluate(dict(enumerate(plans)), label)
+def _outcomes(
+    experiment: Experiment, plans: Sequence[Sequence[Fit]], label: str
+) -> list[Predictions]:
+    outcomes = experiment.predict(dict(enumerate(plans)), label)
     if len(outcomes) < len(plans):
-        raise _Failed
+        raise experiment.failures[plans[0][0].classifier]
     return list(outcomes.values())
 
 
 def _on_all_rows(experiment: Experiment, method: str, classifier: str) -> Selection:
     """The paper's way: the subset is picked on the very folds that are then reported."""
-    label, count = f"{method}, {classifier}", len(experiment.all_columns)
+    label, count = f"{method}, {classifier}", len(experiment.design.all_columns)
     steps = count * (count + 1) // 2
     ticks = track(range(steps), label, "subsets", steps)
 
@@ -103,9 +102,9 @@ def _nested(experiment: Experiment, method: str, classifier: str) -> Selection:
     """Each fold ranks, searches and picks a size without seeing its test rows."""
     label, splits = f"{method}, {classifier}", experiment.splits
     tasks = [Select(classifier, method, train) for train, _ in splits]
-    searches = experiment.succeeded(classifier, experiment.runner.run(tasks, label))
+    searches = experiment.run({method: tasks}, label).get(method)
     if not searches:
-        raise _Failed
+        raise experiment.failures[classifier]
     paths = [[tuple(np.flatnonzero(row).tolist()) for row in found["path"]] for found in searches]
     plans = [
         [Fit(classifier, subset, *split) for subset, split in zip(subsets, splits, strict=True)]

@@ -4,45 +4,33 @@ import functools
 import time
 import warnings
 from dataclasses import dataclass
-from typing import Any
+from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
-from threadpoolctl import ThreadpoolController
 
+from sentprune.benchmarks.classifiers.design import Design
+from sentprune.benchmarks.classifiers.predictions import Arrays, Predictions
 from sentprune.classifiers.balance import balance
 from sentprune.classifiers.base import Ints, class_scores
 from sentprune.classifiers.encoding import fit_weighted
 from sentprune.classifiers.registry import BUILT_IN, make_classifier, unpack_plugin
-from sentprune.datasets.table import Table
 from sentprune.errors import SentpruneError
-from sentprune.metrics.classification import Confusion
-from sentprune.selection.folds import assign_folds
+from sentprune.selection.folds import cross_validation_splits
 from sentprune.selection.search import Subset, best_on_path, subset_path
 
 INNER_FOLDS = 3
 _WARM_UP_ROWS = 60
-Arrays = dict[str, NDArray[Any]]
 
 
-@dataclass(frozen=True)
-class Setup:
-    """What all the tasks of an experiment share."""
+class ClassifierFailed(SentpruneError):
+    """One classifier could not go on. The others do."""
 
-    table: Table
-    seed: int
-    balance: str
-    positive: int | None
+    def __init__(self, classifier: str, cause: str) -> None:
+        super().__init__(classifier, cause)
+        self.classifier, self.cause = classifier, " ".join(cause.split())
 
-    def confusion(self, rows: Ints, predicted: Ints) -> Confusion:
-        table = self.table
-        weights = None if table.weights is None else table.weights[rows]
-        return Confusion.of(table.labels[rows], predicted, len(table.classes), weights)
-
-    def merit(self, rows: Ints, predicted: Ints) -> float:
-        """What feature selection maximises: precision."""
-        confusion = self.confusion(rows, predicted)
-        return confusion.summary(confusion.precision, self.positive)
+    def __str__(self) -> str:
+        return f"{self.classifier} failed. {self.cause}"
 
 
 @dataclass(frozen=True, eq=False)
@@ -54,10 +42,12 @@ class Fit:
     train: Ints
     test: Ints
 
-    def run(self, setup: Setup) -> Arrays:
-        table = setup.table.with_attributes([setup.table.attributes[i].name for i in self.columns])
-        train = balance(table.with_rows(self.train), setup.balance, setup.seed)
-        estimator = make_classifier(self.classifier, table.cardinalities, setup.seed)
+    def run(self, design: Design) -> Arrays:
+        table = design.table.with_attributes(
+            [design.table.attributes[i].name for i in self.columns]
+        )
+        train = balance(table.with_rows(self.train), design.balance, design.seed)
+        estimator = make_classifier(self.classifier, table.cardinalities, design.seed)
         tested = table.values[self.test]
         start = time.process_time()
         fit_weighted(estimator, train.values, train.labels, train.weights)
@@ -81,16 +71,16 @@ class Select:
     method: str
     train: Ints
 
-    def run(self, setup: Setup) -> Arrays:
-        table = setup.table.with_rows(self.train)
-        splits = splits_of(assign_folds(table, INNER_FOLDS, setup.seed, grouped=True))
+    def run(self, design: Design) -> Arrays:
+        table = design.table.with_rows(self.train)
+        splits = cross_validation_splits(table, INNER_FOLDS, design.seed, grouped=True)
         fits = [(self.train[train], self.train[test]) for train, test in splits]
-        tested = np.concatenate([test for _, test in fits])
+        tests = [test for _, test in fits]
 
         @functools.cache
         def merit(columns: Subset) -> float:
-            results = [Fit(self.classifier, columns, *rows).run(setup) for rows in fits]
-            return setup.merit(tested, np.concatenate([result["predicted"] for result in results]))
+            results = [Fit(self.classifier, columns, *rows).run(design) for rows in fits]
+            return Predictions(design, tests, results).scores()["precision"]
 
         path = subset_path(table, self.method, merit)
         members = [np.isin(np.arange(len(table.attributes)), subset) for subset in path]
@@ -100,28 +90,26 @@ class Select:
 Task = Fit | Select
 
 
-def splits_of(folds: Ints) -> list[tuple[Ints, Ints]]:
-    return [(np.flatnonzero(folds != n), np.flatnonzero(folds == n)) for n in np.unique(folds)]
+class Order(NamedTuple):
+    """A task on its way to a worker, with the code of its classifier if that is a plugin."""
+
+    number: int
+    task: Task
+    plugin: bytes
 
 
-def perform(setup: Setup, task: Task, number: int, plugin: bytes) -> tuple[int, Arrays | str]:
-    """`number`, and the task's result or why it failed. `plugin` is from `pack_plugin`."""
+def perform(design: Design, order: Order) -> tuple[int, Arrays | ClassifierFailed]:
+    number, task, plugin = order
     try:
-        # One thread: sums come out the same whatever the number of jobs.
-        with _thread_pools().limit(limits=1), warnings.catch_warnings():
+        with warnings.catch_warnings():
             warnings.simplefilter("ignore")
             unpack_plugin(plugin)
             _warm_up(task.classifier)
-            return number, task.run(setup)
+            return number, task.run(design)
     except SentpruneError as error:
-        return number, str(error)
+        return number, ClassifierFailed(task.classifier, str(error))
     except (Exception, SystemExit) as error:
-        return number, f"{type(error).__name__}: {error}"
-
-
-@functools.cache
-def _thread_pools() -> Any:
-    return ThreadpoolController()
+        return number, ClassifierFailed(task.classifier, f"{type(error).__name__}: {error}")
 
 
 @functools.cache

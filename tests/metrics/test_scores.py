@@ -7,7 +7,7 @@ from sklearn import metrics
 
 from sentprune.classifiers.balance import balance
 from sentprune.metrics.classification import Confusion, roc_areas
-from sentprune.metrics.ttest import corrected_t_test
+from sentprune.metrics.significance import corrected_t_test
 from sentprune.selection.folds import assign_folds
 from sentprune.selection.search import best_on_path, subset_path
 

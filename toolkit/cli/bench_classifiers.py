@@ -105,10 +105,10 @@ def compare_classifiers(
     cache: Cache = True,
 ) -> None:
     """Cross-validate classifiers, and print the subtree paper's Tables 2-5."""
-    from sentprune.benchmarks.classifiers.experiment import Design, open_experiment
+    from sentprune.benchmarks.classifiers.design import Design
+    from sentprune.benchmarks.classifiers.experiment import Experiment
     from sentprune.benchmarks.classifiers.report import Report
-    from sentprune.benchmarks.classifiers.runner import Resources
-    from sentprune.benchmarks.classifiers.runs import run_classifiers, run_learning_curve
+    from sentprune.benchmarks.classifiers.reports import run_classifiers, run_learning_curve
     from sentprune.datasets import default_table
 
     if learning_curve and (selection or save_best or baseline or details):
@@ -118,7 +118,6 @@ def compare_classifiers(
         )
     names = split_names(classifiers)
     protocol = protocol or ("grouped" if group or learning_curve else "paper")
-    design = Design(protocol, folds, repeats, seed, balance, positive)
     report = Report(output_format, out)
     checked = [*names, baseline] if baseline else names
     table = _load(data, checked, plugin, features, parser, target, group)
@@ -126,7 +125,8 @@ def compare_classifiers(
         _check_can_save(table, save_best)
     if selection is None:
         selection = data in (None, default_table.NAME)
-    with open_experiment(table, design, Resources(jobs, scheduler, cache)) as experiment:
+    design = Design(table, protocol, folds, repeats, seed, balance, positive)
+    with Experiment(design, jobs=jobs, scheduler=scheduler, cache=cache) as experiment:
         if learning_curve:
             run_learning_curve(experiment, report, names)
             return
@@ -166,10 +166,10 @@ def select_features(
     cache: Cache = True,
 ) -> None:
     """Rank features and search for the best subset: the subtree paper's Figures 3-5."""
-    from sentprune.benchmarks.classifiers.experiment import Design, open_experiment
+    from sentprune.benchmarks.classifiers.design import Design
+    from sentprune.benchmarks.classifiers.experiment import Experiment
     from sentprune.benchmarks.classifiers.report import Report
-    from sentprune.benchmarks.classifiers.runner import Resources
-    from sentprune.benchmarks.classifiers.runs import run_selection
+    from sentprune.benchmarks.classifiers.reports import run_selection
     from sentprune.selection.search import METHODS
 
     methods, names = split_names(method) or METHODS, split_names(classifiers)
@@ -177,10 +177,10 @@ def select_features(
         if each not in METHODS:
             raise unknown_name("method", each, METHODS)
     protocol = protocol or ("grouped" if group else "paper")
-    design = Design(protocol, folds, repeats, seed, balance, positive)
     report = Report(output_format, out)
     table = _load(data, names, plugin, features, parser, target, group)
-    with open_experiment(table, design, Resources(jobs, scheduler, cache)) as experiment:
+    design = Design(table, protocol, folds, repeats, seed, balance, positive)
+    with Experiment(design, jobs=jobs, scheduler=scheduler, cache=cache) as experiment:
         run_selection(experiment, report, names, methods)
 
 

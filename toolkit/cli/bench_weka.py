@@ -31,7 +31,7 @@ def compare_with_weka(
 ) -> None:
     """Compare accuracy and speed with Weka's, on the same tables and folds."""
     from sentprune.benchmarks.classifiers import against_weka
-    from sentprune.benchmarks.classifiers.experiment import Design
+    from sentprune.benchmarks.classifiers.design import Design
     from sentprune.benchmarks.classifiers.weka import SCHEMES, Weka
     from sentprune.benchmarks.results import check_format, render
     from sentprune.datasets import default_table
@@ -48,8 +48,8 @@ def compare_with_weka(
         if len(data) == 1:
             warn("Weka's example tables were not found. Name their files to compare on them.")
     tables = [load_table(str(weka.example(each) or each)) for each in data]
-    design = Design(folds=folds, seed=seed)
-    results = [against_weka.compare_classifiers(weka, tables, names, design, time_limit)]
+    designs = [Design(table, folds=folds, seed=seed) for table in tables]
+    results = [against_weka.compare_classifiers(weka, designs, names, time_limit)]
     if output_format != "csv":
         results.append(against_weka.compare_rankers(weka, tables))
     print(render(results, output_format), end="")

@@ -61,11 +61,11 @@ def fits(monkeypatch):
 
     done, run = Fits(), Fit.run
 
-    def counted(fit, setup):
+    def counted(fit, design):
         if len(done) == done.stop_at:
             raise KeyboardInterrupt
         done.append(fit)
-        return run(fit, setup)
+        return run(fit, design)
 
     monkeypatch.setattr(Fit, "run", counted)
     return done

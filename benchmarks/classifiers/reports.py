@@ -28,7 +28,7 @@ def run_classifiers(
     backward = [_ELIMINATES] if _ELIMINATES in selecting else []
     pairs = plan_selection(experiment, METHODS if selection else (), selecting, backward)
 
-    outcomes = comparison.compare(experiment, names)
+    outcomes = experiment.cross_validate(names)
     best = comparison.winner(experiment, outcomes)
     main = comparison.overview(experiment, names, outcomes, baseline or names[0])
     report.add("classifiers", main)
