@@ -60,7 +60,22 @@ class GradientBoosting(ProbabilityClassifier):
         fit_weighted(self.estimator_, np.hstack([values[:, self.plain_], rates]), labels, weights)
 
     def _score(self, values: Floats) -> Floats:
+        return np.asarray(self.estimator_.predict_proba(self._with_rates(values)))
+
+    def _with_rates(self, values: Floats) -> Floats:
         rates = np.zeros((len(values), 1))
         if len(self.encoded_):
             rates = self.encoder_.transform(values[:, self.encoded_])
-        return np.asarray(self.estimator_.predict_proba(np.hstack([values[:, self.plain_], rates])))
+        return np.hstack([values[:, self.plain_], rates])
+
+    def tree_inputs(self, values: Floats) -> Floats:
+        """The rows as the trees see them: with class rates, and the split nominals first."""
+        return np.asarray(self.estimator_._preprocess_X(self._with_rates(values), reset=False))
+
+    def input_columns(self) -> Ints:
+        """For each column of `tree_inputs`, the column of the table that it comes from."""
+        rates = 1 if len(self.classes_) == 2 else len(self.classes_)
+        encoded = np.repeat(self.encoded_, rates) if len(self.encoded_) else [0]
+        columns = np.append(self.plain_, encoded).astype(np.intp)
+        nominal = self.estimator_.is_categorical_
+        return columns if nominal is None else columns[np.argsort(~nominal, kind="stable")]
