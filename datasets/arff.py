@@ -4,20 +4,24 @@ Neither scipy's reader nor liac-arff takes all of sparse rows, dates, strings an
 candidate table keeps where each row came from in comments, which Weka skips.
 """
 
+import itertools
 import json
 import math
 import re
 from array import array
-from collections.abc import Iterator
-from datetime import datetime
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
-from typing import IO
+from typing import IO, Any
 
 import numpy as np
+import pandas as pd
 
-from sentprune.datasets.cells import milliseconds
-from sentprune.datasets.columns import Column, Sheet, check_cells
-from sentprune.datasets.table import Attribute, CandidateRow, Table
+from sentprune.datasets import frames
+from sentprune.datasets.cells import Floats, as_dates, spell
+from sentprune.datasets.frames import Batch, TableFile
+from sentprune.datasets.java_dates import JavaDateFormat
+from sentprune.datasets.table import Attribute, CandidateRow, Table, check_cells
 from sentprune.errors import SentpruneError
 
 VERSION = 1
@@ -26,42 +30,29 @@ _TOKEN = re.compile(
     r"""'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|%.*|[{}'"]|[^ \t,{}%'"][^ \t,{}%]*""", re.DOTALL
 )
 _BARE = re.compile(r"[A-Za-z0-9_.+\-]+")
-_ESCAPE = re.compile(r"\\(u[0-9a-fA-F]{4}|.)")
-_CONTROLS = {"n": "\n", "r": "\r", "t": "\t"}
+_ESCAPE = re.compile(r"\\(?:([0-3][0-7]{2}|[0-7]{1,2})|u([0-9a-fA-F]{4})|(.))")
+_CONTROLS = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
 _ESCAPES = str.maketrans({"\\": r"\\", "'": r"\'", "\n": r"\n", "\r": r"\r", "\t": r"\t"})
-_DATE_FIELD = re.compile(r"'([^']*)'|([A-Za-z])\2*|%")
-# Java's date patterns, longest first, as strptime writes them.
-_DATE_CODES = {
-    "yyy": "%Y", "yy": "%y", "y": "%Y", "MMMM": "%B", "MMM": "%b", "M": "%m", "d": "%d", "D": "%j",
-    "EEEE": "%A", "E": "%a", "H": "%H", "h": "%I", "m": "%M", "s": "%S", "S": "%f", "a": "%p",
-    "Z": "%z", "X": "%z", "z": "%Z", "%": "%%",
-}  # fmt: skip
+_ISO_DATES = "yyyy-MM-dd'T'HH:mm:ss"
 
 
-class _Malformed(Exception):
-    """The cause and the fix; `parse_arff` adds the file and the line."""
+class _Malformed(ValueError):
+    """The cause and the fix; `_Reader.located` adds the file and the line."""
+
+
+def _unescape(escape: re.Match[str]) -> str:
+    octal, hexadecimal, letter = escape.groups()
+    if letter:
+        return _CONTROLS.get(letter, letter)
+    return chr(int(octal, 8) if octal else int(hexadecimal, 16))
 
 
 def _unquote(token: str) -> str:
-    if token[0] not in "'\"":
-        return token
-    return _ESCAPE.sub(
-        lambda m: chr(int(m[1][1:], 16)) if len(m[1]) > 1 else _CONTROLS.get(m[1], m[1]),
-        token[1:-1],
-    )
+    return _ESCAPE.sub(_unescape, token[1:-1]) if token[0] in "'\"" else token
 
 
 def _quote(text: str) -> str:
     return text if _BARE.fullmatch(text) else f"'{text.translate(_ESCAPES)}'"
-
-
-def _strptime_code(field: re.Match[str]) -> str:
-    if field[1] is not None:
-        return field[1].replace("%", "%%") or "'"
-    for pattern, code in _DATE_CODES.items():
-        if field[0].startswith(pattern):
-            return code
-    raise _Malformed(f"the date field {field[0]!r} is not supported. Use yyyy-MM-dd'T'HH:mm:ss.")
 
 
 def _number(token: str) -> float:
@@ -82,14 +73,17 @@ class _Declaration:
             raise _Malformed("@attribute lacks a name or a type. Give both.")
         self.name, self.kind, self.line = _unquote(tokens[1]), tokens[2].lower(), line
         self.codes: dict[str, int] = {}
+        # An attribute's weight may end the line. Weka's classifiers that are here do not use it.
+        if tokens[-3] == "{" and tokens[-1] == "}" and len(tokens) > 5:
+            _number(tokens[-2])
+            tokens = tokens[:-3]
         if self.kind == "{":
             if tokens[-1] != "}":
                 raise _Malformed(f"the values of {self.name!r} do not end in }}. Close the list.")
             names = dict.fromkeys(map(_unquote, tokens[3:-1]))
             self.codes = {name: code for code, name in enumerate(names)}
         elif self.kind == "date":
-            self.pattern = _unquote(tokens[3]) if len(tokens) > 3 else "yyyy-MM-dd'T'HH:mm:ss"
-            self.format = _DATE_FIELD.sub(_strptime_code, self.pattern)
+            self.dates = JavaDateFormat(_unquote(tokens[3]) if len(tokens) > 3 else _ISO_DATES)
         elif self.kind == "relational":
             raise _Malformed(f"{self.name!r} is relational (multi-instance). Flatten it first.")
         elif self.kind not in ("numeric", "real", "integer", "string"):
@@ -109,29 +103,36 @@ class _Declaration:
             return code
         if self.kind == "string":
             return self.codes.setdefault(_unquote(token), len(self.codes))
-        if self.kind != "date":
-            return _number(token)
-        try:
-            moment = datetime.strptime(_unquote(token), self.format)
-        except (ValueError, re.error):
-            raise _Malformed(f"{token} is not a date like {self.pattern}. Correct it.") from None
-        return milliseconds(moment)
+        return self.dates.parse(_unquote(token)) if self.kind == "date" else _number(token)
 
-    def column(self, cells: np.ndarray) -> Column:
-        values = tuple(self.codes) if self.kind in ("{", "string") else None
-        unusable = "free text" if self.kind == "string" else "no values" if values == () else ""
-        return Column(Attribute(self.name, values), cells, self.line, unusable)
+    def column(self, cells: Floats) -> Any:
+        """What `read` gave, as the column of a DataFrame."""
+        if self.kind not in ("{", "string"):
+            return as_dates(cells) if self.kind == "date" else cells
+        codes = np.where(cells < len(self.codes), cells, -1).astype(np.intp)
+        nominal = pd.Categorical.from_codes(codes, list(self.codes))
+        return nominal if self.kind == "{" else nominal.astype(object)
 
 
 class _Reader:
-    def __init__(self, text: str) -> None:
-        self.line = 0
-        self.comment = ""
-        self.origin: dict[str, str] | None = None
-        self.statements = self._statements(text)
+    def __init__(self, lines: Iterable[str], path: Path) -> None:
+        self.path, self.line, self.comment = path, 0, ""
+        self.parser: str | None = None
+        """What a candidate table was parsed with; None for other tables."""
+        self.statements = self._statements(lines)
 
-    def _statements(self, text: str) -> Iterator[list[str]]:
-        for self.line, content in enumerate(text.split("\n"), 1):
+    @contextmanager
+    def located(self) -> Iterator[None]:
+        try:
+            yield
+        except UnicodeError:
+            raise
+        except ValueError as error:
+            raise SentpruneError(f"{self.path}, line {self.line}: {error}") from None
+
+    def _statements(self, lines: Iterable[str]) -> Iterator[list[str]]:
+        for self.line, line in enumerate(lines, 1):
+            content = line.removesuffix("\n")
             tokens = _TOKEN.findall(content)
             self.comment = tokens.pop()[1:].strip() if tokens and tokens[-1][0] == "%" else ""
             if "'" in tokens or '"' in tokens:
@@ -146,11 +147,12 @@ class _Reader:
     def _read_origin(self) -> None:
         try:
             origin = json.loads(self.comment.removeprefix(_MARK))
-            if origin["version"] > VERSION:
-                raise _Malformed("a newer sentprune wrote this table. Upgrade sentprune.")
-            self.origin = {"parser": str(origin["parser"])}
+            is_newer = origin["version"] > VERSION
+            self.parser = "" if is_newer else str(origin["parser"])
         except (ValueError, LookupError, TypeError):
             raise _Malformed("sentprune's comment is damaged. Export the table again.") from None
+        if is_newer:
+            raise _Malformed("a newer sentprune wrote this table. Upgrade sentprune.")
 
     def header(self) -> list[_Declaration]:
         declared: dict[str, _Declaration] = {}
@@ -173,7 +175,28 @@ class _Reader:
                 raise _Malformed(f"expected @attribute, not {tokens[0][:40]!r}. Check the header.")
         raise _Malformed("the file ends before @data. Check that it is a whole ARFF file.")
 
-    def candidate(self) -> CandidateRow:
+    def rows(self, declared: list[_Declaration], count: int | None = None) -> TableFile:
+        """The next `count` rows, or all that are left."""
+        cells, weights, candidates = array("d"), [], []
+        for tokens in itertools.islice(self.statements, count):
+            weights.append(_pop_weight(tokens))
+            cells.extend(_read_row(tokens, declared))
+            if self.parser is not None:
+                candidates.append(self._candidate())
+        columns = np.array(cells).reshape(-1, len(declared)).T
+        frame = pd.DataFrame(
+            {each.name: each.column(column) for each, column in zip(declared, columns, strict=True)}
+        )
+        if set(weights) - {1.0}:
+            frame.index = pd.MultiIndex.from_arrays(
+                [frame.index, weights], names=["row", frames.WEIGHT]
+            )
+        texts = {each.name: "free text" for each in declared if each.kind == "string"}
+        return TableFile(
+            frames.annotate(frame, (), texts), {}, tuple(candidates) or None, self.parser or ""
+        )
+
+    def _candidate(self) -> CandidateRow:
         try:
             sentence, kind, tokens = json.loads(self.comment)
             return CandidateRow(str(sentence), str(kind), tuple(map(int, tokens)))
@@ -212,28 +235,37 @@ def _pop_weight(tokens: list[str]) -> float:
     return weight
 
 
-def parse_arff(text: str, path: Path) -> Sheet:
-    reader = _Reader(text)
-    cells, weights, candidates = array("d"), [], []
-    try:
+def parse_arff(text: str, path: Path) -> TableFile:
+    """The table in the whole text of a file."""
+    lines = text.split("\n")
+    reader = _Reader(lines, path)
+    with reader.located():
         declared = reader.header()
-        check_cells(path, text.count("\n") - reader.line, len(declared))
-        for tokens in reader.statements:
-            weights.append(_pop_weight(tokens))
-            cells.extend(_read_row(tokens, declared))
-            if reader.origin:
-                candidates.append(reader.candidate())
-        if not any(weights):
+        check_cells(path, (len(lines) - reader.line - 1) * len(declared))
+        table = reader.rows(declared)
+        weights = frames.weights_of(table.frame)
+        if table.frame.empty or (weights is not None and not weights.any()):
             raise _Malformed("no row with a weight above zero follows @data. Add rows.")
-    except _Malformed as error:
-        raise SentpruneError(f"{path}, line {reader.line}: {error}") from None
-    columns = np.frombuffer(cells).reshape(-1, len(declared)).T
-    return Sheet(
-        [declaration.column(column) for declaration, column in zip(declared, columns, strict=True)],
-        None if set(weights) == {1.0} else np.array(weights),
-        tuple(candidates) if len(candidates) == len(weights) else None,
-        reader.origin["parser"] if reader.origin else "",
-    )
+    return table
+
+
+def arff_batches(
+    lines: Iterable[str], path: Path, attributes: Sequence[Attribute], size: int
+) -> Iterator[Batch]:
+    """The rows of a file, `size` at a time, with their columns read as `attributes`."""
+    reader = _Reader(lines, path)
+    with reader.located():
+        declared = reader.header()
+    names = [each.name for each in declared]
+    frames.match_columns(names, [attribute.name for attribute in attributes], path)
+    while True:
+        with reader.located():
+            frame = reader.rows(declared, size).frame
+        if frame.empty:
+            return
+        texts = frame.astype(object).map(spell, na_action="ignore").where(frame.notna(), "")
+        values = frames.encode(frame, attributes)
+        yield Batch(names, texts.to_numpy().tolist(), values, frames.weights_of(frame))
 
 
 def write_arff(table: Table, file: IO[str]) -> None:
@@ -241,7 +273,7 @@ def write_arff(table: Table, file: IO[str]) -> None:
         file.write(f"% {_MARK}{json.dumps({'version': VERSION, 'parser': table.parser})}\n")
         file.write("% A row's comment gives the candidate's sentence, kind and token positions.\n")
     file.write(f"@relation {_quote(table.name)}\n\n")
-    label = "class"
+    label = table.target
     while any(attribute.name == label for attribute in table.attributes):
         label += "_"
     spellings = []
@@ -250,11 +282,11 @@ def write_arff(table: Table, file: IO[str]) -> None:
         kind = f"{{{','.join(spellings[-1])}}}" if spellings[-1] else "numeric"
         file.write(f"@attribute {_quote(attribute.name)} {kind}\n")
     file.write("\n@data\n")
-    for row in range(len(table)):
-        values = [*table.values[row].tolist(), table.labels[row]]
-        line = ",".join(map(_spell, values, spellings))
+    for row, cells in enumerate(np.asarray(table.values)):
+        values = [*cells.tolist(), table.labels[row]]
+        line = ",".join(map(_token, values, spellings))
         if table.weights is not None:
-            line += f",{{{_spell(float(table.weights[row]), [])}}}"
+            line += f",{{{_token(float(table.weights[row]), [])}}}"
         if table.candidates is not None:
             source = table.candidates[row]
             where = [source.sentence, source.kind, [int(token) for token in source.tokens]]
@@ -262,7 +294,7 @@ def write_arff(table: Table, file: IO[str]) -> None:
         file.write(line + "\n")
 
 
-def _spell(value: float, spellings: list[str]) -> str:
+def _token(value: float, spellings: list[str]) -> str:
     if math.isnan(value):
         return "?"
     return spellings[int(value)] if spellings else repr(value).removesuffix(".0")

@@ -65,9 +65,9 @@ def _by_google_row(path: Path, name: str) -> list[Pair]:
     return [Pair(str(line - 1), cells[0], (cells[1],)) for line, cells in rows[_GOOGLE_ROWS[name]]]
 
 
-def _by_draw(path: Path, name: str) -> list[Pair]:
+def _by_draw(path: Path, name: str, encoding: str | None = None) -> list[Pair]:
     """A fixed draw of 70% for training and 15% each for dev and test, in the file's order."""
-    pairs = read_pairs(path)
+    pairs = read_pairs(path, encoding=encoding)
     texts = list(dict.fromkeys(pair.text for pair in pairs))
     random.Random(0).shuffle(texts)
     held = max(1, round(0.15 * len(texts))) if len(texts) >= len(SPLITS) else 0
@@ -124,10 +124,10 @@ CORPORA = {
 }
 
 
-def load_pairs(data: str, split: str) -> list[Pair]:
+def load_pairs(data: str, split: str, *, encoding: str | None = None) -> list[Pair]:
     """One split (or `all`) of a known corpus or a file of pairs; `a+b` joins several."""
     if split == "all":
-        return [pair for name in SPLITS for pair in load_pairs(data, name)]
+        return [pair for name in SPLITS for pair in load_pairs(data, name, encoding=encoding)]
     if split not in SPLITS:
         raise unknown_name("split", split, (*SPLITS, "all"))
     if data in CORPORA:
@@ -137,11 +137,11 @@ def load_pairs(data: str, split: str) -> list[Pair]:
         return [
             replace(pair, id=f"{part}/{pair.id}")
             for part in data.split("+")
-            for pair in load_pairs(part, split)
+            for pair in load_pairs(part, split, encoding=encoding)
         ]
     if not path.exists() and not path.suffix:
         raise unknown_name("data", data, CORPORA, "give the path of a file")
-    return _by_draw(path, split)
+    return _by_draw(path, split, encoding)
 
 
 def parser_for(data: str) -> str:

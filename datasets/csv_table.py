@@ -1,171 +1,325 @@
-"""CSV tables as spreadsheets save them: finding the header, and the columns of numbers."""
+"""CSV files as DataFrames. pandas parses them; `cells` reads the columns that it leaves as text."""
 
-import unicodedata
-from collections import Counter
-from collections.abc import Sequence
-from dataclasses import replace
-from pathlib import Path
+import csv
+import functools
+import io
+import itertools
+import warnings
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
 
-from sentprune.datasets.cells import parse_number, read_dates
-from sentprune.datasets.columns import Column, Sheet, check_cells
-from sentprune.datasets.table import Attribute
+from sentprune.datasets import cells, frames
+from sentprune.datasets.cells import FEW_VALUES, MISSING, Floats, Reading
+from sentprune.datasets.csv_layout import Layout, may_be_totals
+from sentprune.datasets.frames import Batch, TableFile
+from sentprune.datasets.table import Attribute, CodedValues
 from sentprune.errors import SentpruneError, warn
-from sentprune.storage.delimited import read_rows, sniff
 
-Row = tuple[int, list[str]]
+# Above this a double no longer tells neighbouring whole numbers apart.
+_EXACT = 2.0**53
+_MAX_STRAY_SHARE = 0.1
 
-_MISSING = frozenset({"", "?"})
-# These mean "missing" only among numbers: elsewhere "none" and "NA" are values like any other.
-_NO_NUMBER = _MISSING | {"na", "n/a", "#n/a", "nan", "null", "none", "-", "–", "—", "."}
-_MAX_NUMBERED_CLASSES = 30
-_FEW_VALUES = 20
+Locate = Callable[[int], str]
+"""Gives the file and line of a row."""
 
 
-def parse_csv(text: str, path: Path) -> Sheet:
-    rows = [(line, [_clean(cell) for cell in cells]) for line, cells in read_rows(text, path)]
-    (header_line, names), body = _header_and_body(rows, path)
-    check_cells(path, len(body), len(names))
-    lines = [line for line, _ in body]
-    texts = list(zip(*(cells for _, cells in body), strict=True))
-    point = _decimal_mark(texts, lines, sniff(text)["delimiter"], path)
+@dataclass(frozen=True)
+class _TypedColumn:
+    values: Any
+    attribute: Attribute
+    remark: str = ""
+    unusable: str = ""
+
+
+def parse_csv(text: str, layout: Layout) -> TableFile:
+    """The table in the whole text of a file."""
+    source = text.encode()
+    frame = _parse_body(source, layout)
+
+    @functools.cache
+    def lines() -> list[int]:
+        return [line for line, _ in layout.body(_lines(source))]
+
+    def locate(row: int) -> str:
+        return f"{layout.path}, line {lines()[row]}"
+
+    if _ends_in_sums(frame):
+        layout.warnings[f"{locate(len(frame) - 1)} is left out: it sums the rows above."] = None
+        frame = frame.iloc[:-1]
     columns = []
-    for position, (name, cells) in enumerate(zip(names, texts, strict=True), 1):
-        if name or any(cells):
-            column = _read_column(name or f"column {position}", cells, point, lines, path)
-            unusable = column.unusable if name else "no name"
-            as_class = column.as_class and replace(column.as_class, line=header_line)
-            columns.append(replace(column, line=header_line, unusable=unusable, as_class=as_class))
-    return Sheet(columns)
+    for name, cell, (_, column) in zip(layout.names, layout.header, frame.items(), strict=True):
+        typed = _type_column(name, column.to_numpy(), layout, locate)
+        if cell or not layout.header_line:
+            columns.append(typed)
+        elif not pd.isna(typed.values).all():
+            columns.append(replace(typed, unusable=frames.NO_NAME))
+    for message in layout.warnings:
+        warn(message)
+    table = pd.DataFrame({each.attribute.name: each.values for each in columns})
+    unusable = {each.attribute.name: each.unusable for each in columns if each.unusable}
+    return TableFile(
+        frames.annotate(table, [each.attribute for each in columns], unusable),
+        {each.attribute.name: each.remark for each in columns if each.remark},
+    )
 
 
-def _clean(cell: str) -> str:
-    if not cell.isascii():
-        cell = unicodedata.normalize("NFC", cell).replace("\ufeff", "").replace("\u200b", "")
-    return " ".join(cell.split())
+def _lines(source: bytes) -> Iterable[str]:
+    return io.TextIOWrapper(io.BytesIO(source), "utf-8", newline="\n")
 
 
-def _used(cells: list[str]) -> int:
-    return max((position for position, cell in enumerate(cells, 1) if cell), default=0)
+def _parse_body(source: bytes, layout: Layout) -> pd.DataFrame:
+    """The rows of data, with plain numbers parsed and all else as text.
 
-
-def _filled(cells: list[str]) -> int:
-    return sum(map(bool, cells))
-
-
-def _header_and_body(rows: list[Row], path: Path) -> tuple[Row, list[Row]]:
-    widths = Counter(_used(cells) for _, cells in rows if _filled(cells) > 1)
-    if not widths:
-        raise SentpruneError(
-            f"{path} has no row of two or more columns. Give a table with features and a class."
-        )
-    usual = widths.most_common(1)[0][0]
-    # Titles fill a cell or two, while a header names nearly every column.
-    start = next((i for i, row in enumerate(rows) if _filled(row[1]) >= max(2, usual - 1)), 0)
-    line, names = rows[start]
-    width = _used(names)
-    names = names[:width]
-    rest = [row for row in rows[start + 1 :] if row[1][:width] != names]
-    while rest and _filled(rest[-1][1]) == 1 and rest[-1][1][0] and width > 2:
-        if parse_number(rest[-1][1][0], ".") is not None:
-            break
-        warn(f"{path}: left out line {rest.pop()[0]}, a note below the table.")
-    if not rest:
-        raise SentpruneError(f"{path}, line {line}: no rows follow the header. Add some.")
-    for number, cells in rest:
-        if len(cells) < width or _used(cells) > width:
-            raise SentpruneError(
-                f"{path}, line {number}: the row has {max(_used(cells), min(len(cells), width))} "
-                f"cells and the header on line {line} has {width}. "
-                "Add or remove cells, and quote one that holds the separator."
-            )
-    body = [(number, cells[:width]) for number, cells in rest]
-    if all(
-        parse_number(name, ".") is not None
-        or parse_number(name, ",") is not None
-        or read_dates([name])[0]
-        or any(name == cells[column] for _, cells in body)
-        for column, name in enumerate(names)
+    Most files go straight to pandas. Where its result shows signs of rows that are not data, or
+    are short (it fills those without a word), `Layout.body` goes through the file first.
+    """
+    parts = source.split(b"\n", layout.first_line - 1)
+    body, dialect = parts[-1].rstrip(b"\n"), layout.dialect
+    try:
+        frame = _parse(body, dialect, layout)
+    except pd.errors.ParserError:
+        frame = None
+    if frame is not None and (
+        _is_tidy(frame, body, layout) or len(frame) == sum(1 for _ in layout.body(_lines(source)))
     ):
-        raise SentpruneError(f"{path}, line {line} looks like data. Add a row of column names.")
-    if twice := [name for name, count in Counter(names).items() if name and count > 1]:
-        raise SentpruneError(
-            f"{path}, line {line}: two columns are named {twice[0]!r}. Rename one."
+        return frame
+    tidied = io.StringIO(newline="")
+    csv.writer(tidied).writerows(row for _, row in layout.body(_lines(source)))
+    frame = (
+        _parse(tidied.getvalue().encode(), {"delimiter": ","}, layout) if tidied.tell() else None
+    )
+    if frame is None:
+        raise SentpruneError(f"{layout.path} has no rows of data. Add some.")
+    return frame
+
+
+def _parse(body: bytes, dialect: dict[str, Any], layout: Layout) -> pd.DataFrame | None:
+    """None if the rows are not as wide as the header."""
+    # Without evidence, a point between semicolons must come to `cells`, which may doubt it.
+    point = layout.point or ("," if layout.semicolons else ".")
+    width = len(layout.header)
+    plain = [column for column in range(width) if layout.is_plain(column, point)]
+    read = functools.partial(
+        pd.read_csv,
+        sep=r"\s+" if dialect["delimiter"] == " " else dialect["delimiter"],
+        quoting=dialect.get("quoting", csv.QUOTE_MINIMAL),
+        skipinitialspace=True,
+        header=None,
+        decimal=point,
+        keep_default_na=False,
+    )
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", pd.errors.DtypeWarning)  # such a column is read again
+        frame = read(
+            io.BytesIO(body),
+            dtype=dict.fromkeys(set(range(width)) - set(plain), object),
+            na_values=sorted(MISSING) if len(plain) == width else dict.fromkeys(plain, MISSING),
         )
-    return (line, names), body
-
-
-def _decimal_mark(
-    columns: Sequence[Sequence[str]], lines: list[int], delimiter: str, path: Path
-) -> str:
-    """A point or a comma: whichever more of the file's numbers can only be read with."""
-    votes = Counter[str]()
-    doubtful: tuple[int, str] | None = None
-    for cells in columns:
-        readings = {
-            cell: (parse_number(cell, "."), parse_number(cell, ","))
-            for cell in dict.fromkeys(cells)
-            if cell.casefold() not in _NO_NUMBER
-        }
-        if 2 * sum(pair == (None, None) for pair in readings.values()) > len(readings):
-            continue
-        for cell, (with_point, with_comma) in readings.items():
-            if (with_point is None) != (with_comma is None):
-                votes["," if with_point is None else "."] += 1
-            elif with_point != with_comma and not doubtful and ("," in cell or delimiter == ";"):
-                doubtful = lines[cells.index(cell)], cell
-    if doubtful and not votes:
-        raise SentpruneError(
-            f"{path}, line {doubtful[0]}: {doubtful[1]} could be a decimal or thousands. "
-            "Save the numbers without thousands separators, or with four decimals."
-        )
-    return "," if votes[","] > votes["."] else "."
-
-
-def _nominal(name: str, cells: Sequence[str], names: Sequence[str]) -> Column:
-    codes = {value: code for code, value in enumerate(names)}
-    return Column(Attribute(name, tuple(names)), np.array([codes.get(c, np.nan) for c in cells]), 0)
-
-
-def _read_column(
-    name: str, cells: Sequence[str], point: str, lines: list[int], path: Path
-) -> Column:
-    distinct = [cell for cell in dict.fromkeys(cells) if cell.casefold() not in _NO_NUMBER]
-    numbers = {cell: n for cell in distinct if (n := parse_number(cell, point)) is not None}
-    dates, ambiguous = ({}, False) if numbers else read_dates(distinct)
-    known = numbers or dates
-    strays = [cell for cell in distinct if cell not in known]
-    if known and not strays:
-        unusable = "day and month could be swapped: write 2024-12-31" if ambiguous else ""
-        values = np.array([known.get(cell, np.nan) for cell in cells])
-        return Column(Attribute(name), values, 0, unusable, _numbered_classes(name, values))
-
-    names = sorted(set(cells) - _MISSING)
-    other_mark = all(parse_number(cell, "," if point == "." else ".") for cell in strays)
-    if strays and (other_mark or len(known) > len(strays)):
-        where = (
-            f"{path}, line {lines[cells.index(strays[0])]}: {strays[0]!r} in the column {name!r}"
-        )
-        cause = f"{where} is not a {'date' if dates else 'number'} like the others"
-        # A few levels such as 1, 2, 3 and "more" are a scale; a lone stray is a slip.
-        if other_mark or len(names) > _FEW_VALUES or cells.count(strays[0]) == 1:
-            raise SentpruneError(f"{cause}. Correct it, or leave the cell empty.")
-        warn(f"{cause}, so the column is read as nominal.")
-    column = _nominal(name, cells, names)
-    if not names:
-        return replace(column, unusable="empty")
-    if len(names) > _FEW_VALUES and len(names) > 0.9 * sum(c not in _MISSING for c in cells):
-        return replace(column, unusable="free text or an identifier")
-    spellings: dict[str, str] = {}
-    for value in names if len(names) <= _FEW_VALUES else ():
-        if (other := spellings.setdefault(value.casefold(), value)) != value:
-            warn(f"{path}: {other!r} and {value!r} in the column {name!r} count as two values.")
-    return column
-
-
-def _numbered_classes(name: str, values: np.ndarray) -> Column | None:
-    levels = np.unique(values[~np.isnan(values)])
-    if len(levels) > _MAX_NUMBERED_CLASSES or np.any(levels % 1) or 2 * len(levels) > len(values):
+    if frame.shape[1] != width:
         return None
-    return _nominal(name, [f"{n + 0:.0f}" for n in values], [f"{n + 0:.0f}" for n in levels])
+    kinds = [dtype.kind for dtype in frame.dtypes]
+    inexact = (frame.select_dtypes("number").abs() >= _EXACT).any()
+    again = [column for column in plain if kinds[column] not in "iuf" or inexact.get(column)]
+    if again:
+        frame[again] = read(io.BytesIO(body), usecols=again, dtype=object, na_filter=False)
+    return frame
+
+
+def _is_tidy(frame: pd.DataFrame, body: bytes, layout: Layout) -> bool:
+    first, last = frame.iloc[:, 0], frame.iloc[:, -1]
+    labels = first.unique().tolist() if first.dtype == object else []
+    few_labels = labels if len(labels) < 10_000 else labels[-10:]
+    return (
+        len(frame) == body.count(b"\n") + 1
+        and not (last.isna() | last.isin([""])).any()
+        and layout.header[0] not in labels
+        and not may_be_totals([*few_labels, *frame.iloc[-1]])
+    )
+
+
+def _ends_in_sums(frame: pd.DataFrame) -> bool:
+    """Whether the last row is the sum of the others, in whatever language it says so."""
+    numbers = frame.select_dtypes("number")
+    if len(frame) < 4 or numbers.empty:
+        return False
+    last = numbers.iloc[-1].dropna()
+    # One column settles it for nearly every file, and spares summing them all.
+    for columns in (last.index[-1:], last.index):
+        if not np.allclose(numbers[columns].iloc[:-1].sum(), last[columns], rtol=1e-6):
+            return False
+    above = numbers[last.index].iloc[:-1]
+    telling = int(((above.count() > 2) & (last.abs() > above.abs().max())).sum())
+    words = frame.drop(columns=numbers.columns)
+    is_new = all(
+        not cell or cell not in set(words[c].iloc[:-1]) for c, cell in words.iloc[-1].items()
+    )
+    return is_new and telling >= (1 if words.shape[1] else 2)
+
+
+def _type_column(name: str, column: NDArray[Any], layout: Layout, locate: Locate) -> _TypedColumn:
+    if column.dtype != object:
+        return _TypedColumn(column, Attribute(name))
+    positions, texts = cells.distinct_cells(column)
+    counts = np.bincount(positions)
+
+    def first(cell: int) -> str:
+        row = int(np.argmax(positions == cell))
+        return f"{locate(row)}: {texts[cell]!r} in the column {name!r}"
+
+    reading = _read_values(texts, layout)
+    if reading is None:
+        return _type_words(name, positions, texts)
+    for cell, doubt in reading.doubts.items():
+        why = "ambiguous dates" if reading.date_format else "ambiguous numbers"
+        return _TypedColumn(
+            _as_text(positions, texts), Attribute(name), f"{first(cell)} {doubt}.", why
+        )
+
+    remark = ""
+    if (faulty := reading.strays | np.isinf(reading.numbers)).any():
+        kind = "a date" if reading.date_format else "a number"
+        stray = int(np.argmax(faulty))
+        cause = f"{first(stray)} is not {kind} like the others"
+        if not _are_slips(reading, counts, texts):
+            return _type_mixed(name, positions, texts, reading, cause)
+        remark = _counted_as_missing(cause, int(counts[faulty].sum()))
+    numbers = np.where(faulty, np.nan, reading.numbers)[positions]
+    attribute = Attribute(name, None, reading.unit, reading.date_format)
+    if reading.date_format:
+        return _TypedColumn(cells.as_dates(numbers), attribute, remark)
+    whole = np.all((numbers % 1 == 0) & (np.abs(numbers) < _EXACT))
+    return _TypedColumn(numbers.astype(np.int64) if whole else numbers, attribute, remark)
+
+
+def _read_values(texts: list[str], layout: Layout) -> Reading | None:
+    """The cells as numbers or dates; None if they are words, or ids too long for a double."""
+    if all(map(cells.is_gap, texts)):
+        return None
+    sample = [text for text in texts[:: 1 + len(texts) // 200] if not cells.is_gap(text)]
+    if any(len(text) > 15 for text in sample) and all(map(str.isdigit, sample)):
+        return None
+    readings = []
+    if 4 * sum(map(cells.is_number, sample)) >= len(sample):
+        readings.append(cells.read_numbers(texts, layout.point, semicolons=layout.semicolons))
+    if all(reading.strays.any() for reading in readings):
+        readings += [cells.read_dates(texts)] if any(map(cells.is_date, sample[:5])) else []
+    return min(readings, key=lambda reading: reading.strays.sum(), default=None)
+
+
+def _are_slips(reading: Reading, counts: NDArray[np.intp], texts: list[str]) -> bool:
+    """Whether the strays are slips or words for a gap, and not levels such as 1, 2 and "more"."""
+    known = np.isfinite(reading.numbers)
+    # A spreadsheet's errors, such as #DIV/0!, are never levels.
+    words = reading.strays & ~np.array([text.startswith("#") for text in texts])
+    if not known.any() or known.sum() < words.sum():
+        return False
+    if known.sum() <= FEW_VALUES and (counts[words] > 1).any():
+        return False
+    few = max(1, _MAX_STRAY_SHARE * counts[known].sum())
+    return bool(counts[words].sum() <= few or (words.sum() <= 3 and known.sum() > FEW_VALUES))
+
+
+def _counted_as_missing(cause: str, count: int) -> str:
+    others = f" So do {count - 1:,} more of its cells." if count > 1 else ""
+    return f"{cause}, and counts as missing.{others}"
+
+
+def _type_mixed(
+    name: str,
+    positions: NDArray[np.intp],
+    texts: list[str],
+    reading: Reading,
+    cause: str,
+) -> _TypedColumn:
+    if len(texts) > max(FEW_VALUES, len(positions) / 2):
+        why = f"a mix of {'dates' if reading.date_format else 'numbers'} and text"
+        return _TypedColumn(_as_text(positions, texts), Attribute(name), unusable=why)
+    typed = _type_words(name, positions, texts)
+    if len(texts) <= FEW_VALUES and 2 * reading.strays[positions].sum() > len(positions):
+        return typed
+    return replace(typed, remark=f"{cause}, so the column is read as nominal.")
+
+
+def _type_words(name: str, positions: NDArray[np.intp], texts: list[str]) -> _TypedColumn:
+    values, remark = sorted(set(texts) - MISSING), ""
+    if not values:
+        return _TypedColumn(np.full(len(positions), np.nan), Attribute(name))
+    if "NA" in texts and len(values) > 1 and all(len(v) == 2 and v.isupper() for v in values):
+        values = sorted([*values, "NA"])
+        remark = f"NA in the column {name!r} is read as a code like the others, not as missing."
+    codes = pd.Index(values, dtype=object).get_indexer(texts)[positions]
+    if frames.is_free_text(len(values), int((codes >= 0).sum())):
+        return _TypedColumn(_as_text(positions, texts), Attribute(name))
+    spellings: dict[str, str] = {}
+    for value in values if len(values) <= FEW_VALUES else ():
+        if (other := spellings.setdefault(value.casefold(), value)) != value:
+            remark = f"{other!r} and {value!r} in the column {name!r} count as two values."
+    return _TypedColumn(pd.Categorical.from_codes(codes, values), Attribute(name), remark)
+
+
+def _as_text(positions: NDArray[np.intp], texts: list[str]) -> Any:
+    return pd.Series([None if text in MISSING else text for text in texts]).array[positions]
+
+
+def csv_batches(
+    lines: Iterable[str], layout: Layout, attributes: Sequence[Attribute], size: int
+) -> Iterator[Batch]:
+    """The rows of a file, `size` at a time, with their columns read as `attributes`."""
+    names = layout.names
+    wanted = frames.match_columns(names, [each.name for each in attributes], layout.path)
+    places = {name: position for position, name in enumerate(names)}
+    readers = [_ColumnReader(attribute, layout) for attribute in attributes]
+    body = layout.body(lines)
+    while batch := list(itertools.islice(body, size)):
+        numbers, rows = zip(*batch, strict=True)
+        texts = np.array(rows, object)
+        columns = [
+            reader.read(texts[:, places[name]], numbers)
+            for reader, name in zip(readers, wanted, strict=True)
+        ]
+        yield Batch(names, rows, CodedValues(np.column_stack(columns), attributes))
+    for message in (*layout.warnings, *(each.remark() for each in readers if each.strays)):
+        warn(message)
+
+
+class _ColumnReader:
+    """Reads one column, batch after batch, as an attribute that a model knows."""
+
+    def __init__(self, attribute: Attribute, layout: Layout) -> None:
+        self.attribute, self.layout = attribute, layout
+        self.strays, self._cause = 0, ""
+
+    def remark(self) -> str:
+        return _counted_as_missing(self._cause, self.strays)
+
+    def read(self, column: NDArray[Any], lines: Sequence[int]) -> Floats:
+        attribute, layout = self.attribute, self.layout
+        positions, texts = cells.distinct_cells(column)
+
+        def first(cell: int) -> str:
+            line = lines[int(np.argmax(positions == cell))]
+            return f"{layout.path}, line {line}: {texts[cell]!r} in the column {attribute.name!r}"
+
+        if attribute.values is not None:
+            numbers = frames.codes(pd.Series(texts, dtype=object), attribute)
+            faulty = np.isnan(numbers) & ~np.array([text in MISSING for text in texts])
+            fault = "is not a value that the model knows"
+        else:
+            reading = frames.read_like(texts, attribute, layout.point, semicolons=layout.semicolons)
+            for cell, doubt in reading.doubts.items():
+                raise SentpruneError(f"{first(cell)} {doubt}.")
+            frames.check_unit(attribute, reading.unit)
+            # Later batches may be too few dates to tell day from month.
+            date_format = reading.date_format or attribute.date_format
+            self.attribute = replace(attribute, date_format=date_format)
+            faulty = reading.strays | np.isinf(reading.numbers)
+            numbers, fault = np.where(faulty, np.nan, reading.numbers), "is not a number"
+        if faulty.any():
+            self._cause = self._cause or f"{first(int(np.argmax(faulty)))} {fault}"
+            self.strays += int(faulty[positions].sum())
+        return numbers[positions]

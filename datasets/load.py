@@ -1,6 +1,8 @@
 """What DATA on a command line means: the bundled table, a corpus, or a file of any known kind."""
 
+import os
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
@@ -12,7 +14,7 @@ from sentprune.datasets.labelled import LabelledSet, label_by_majority
 from sentprune.datasets.pair_files import looks_like_pairs
 from sentprune.datasets.pairs import Pair
 from sentprune.datasets.table import Table
-from sentprune.datasets.table_files import looks_like_arff, read_table
+from sentprune.datasets.table_files import load_table_file
 from sentprune.errors import SentpruneError, unknown_name
 from sentprune.features.sets import PAPER_FEATURES, expand
 from sentprune.storage.files import open_text
@@ -20,7 +22,9 @@ from sentprune.storage.files import open_text
 _HEAD_CHARS = 1 << 16
 
 
-def kind_of(data: str) -> Literal["default", "pairs", "labels", "table"]:
+def kind_of(
+    data: str, *, encoding: str | None = None
+) -> Literal["default", "pairs", "labels", "table"]:
     path = Path(data)
     if data == default_table.NAME:
         return "default"
@@ -28,11 +32,11 @@ def kind_of(data: str) -> Literal["default", "pairs", "labels", "table"]:
         return "pairs"
     if not path.exists() and not path.suffix:
         raise unknown_name("data", data, (default_table.NAME, *CORPORA), "give the path of a file")
-    with open_text(path) as file:
+    with open_text(path, encoding) as file:
         head = file.read(_HEAD_CHARS)
     if head.lstrip().startswith("{") and f'"{labelled.FORMAT}"' in head[:200]:
         return "labels"
-    return "pairs" if not looks_like_arff(head) and looks_like_pairs(head) else "table"
+    return "pairs" if looks_like_pairs(head) else "table"
 
 
 def label_pairs(pairs: Sequence[Pair], parser: str) -> LabelledSet:
@@ -40,25 +44,68 @@ def label_pairs(pairs: Sequence[Pair], parser: str) -> LabelledSet:
 
 
 def load_table(
-    data: str | None,
+    data: str | os.PathLike[str] | None = None,
     *,
     features: Sequence[str] = (),
-    parser: str | None = None,
+    ignore: Sequence[str] = (),
     target: str | None = None,
     group: str | None = None,
+    header: bool = True,
+    encoding: str | None = None,
+    parser: str | None = None,
     split: str | None = None,
     default_features: Sequence[str] = PAPER_FEATURES,
 ) -> Table:
-    """The table for `data`. A corpus gives its train split, and a file of pairs all its rows."""
-    data = data or default_table.NAME
-    kind = kind_of(data)
-    if kind == "table" or (target and Path(data).is_file()):
-        table = read_table(Path(data), target, group)
-        wanted = expand(features) if features and table.candidates else features
-        return table.with_attributes(wanted) if wanted else table
+    """Load a labelled table as the arrays that classifiers take.
+
+    Parameters
+    ----------
+    data
+        "default" for the bundled table, the name of a corpus, or the path of a CSV or ARFF table,
+        of pairs or of labels.
+    features
+        The columns to use. By default all but identifiers and free text, which a warning names.
+    ignore
+        Columns to leave out.
+    target
+        The column of the class, by default the last.
+    group
+        A column whose equal values keep their rows in one fold.
+    header, encoding
+        As for `sentprune.read_table`.
+    parser, split, default_features
+        For text: its parser, the part of it (by default a corpus's train split, or a whole file),
+        and the features to compute where `features` names none.
+
+    Returns
+    -------
+    Table
+        With `values`, `labels`, `attributes`, `classes` and `cardinalities`.
+
+    Examples
+    --------
+    >>> table = load_table("default")
+    >>> table.values.shape, table.classes
+    ((1494, 25), ('N', 'Y'))
+    """
+    data = os.fspath(data or default_table.NAME)
+    kind = kind_of(data, encoding=encoding)
+    if kind == "table" or ((target or not header) and Path(data).is_file()):
+        return load_table_file(
+            Path(data),
+            target=target,
+            group=group,
+            features=features,
+            ignore=ignore,
+            header=header,
+            encoding=encoding,
+        )
     if target or group:
         raise SentpruneError(f"{data} has its own labels and groups. Drop --target and --group.")
-    names = expand(features, default_features)
+    ignored = expand(ignore, ())
+    names = [name for name in expand(features, default_features) if name not in ignored]
+    if not names:
+        raise SentpruneError(f"No feature of {data} is left. Ignore fewer.")
     if kind == "labels":
         return candidate_table(Path(data).name, LabelledSet.read(Path(data)), names)
     if kind == "default":
@@ -66,5 +113,25 @@ def load_table(
             return default_table.build_default_table(names, parser)
         return default_table.load_default_table(names)
     is_file = data == "sample" or Path(data).is_file()
-    pairs = load_pairs(data, split or ("all" if is_file else "train"))
+    pairs = load_pairs(data, split or ("all" if is_file else "train"), encoding=encoding)
     return candidate_table(Path(data).name, label_pairs(pairs, parser or parser_for(data)), names)
+
+
+def load_test_table(
+    data: str | os.PathLike[str], like: Table, *, header: bool = True, encoding: str | None = None
+) -> Table:
+    """A test set with the attributes and class numbers of `like`. A corpus gives its test split."""
+    from sentprune.datasets.frames import encode
+    from sentprune.datasets.held_out import read_test_table
+
+    data = os.fspath(data)
+    if like.candidates is None or kind_of(data, encoding=encoding) == "table":
+        return read_test_table(Path(data), like, header=header, encoding=encoding)
+    table = load_table(
+        data,
+        features=[attribute.name for attribute in like.attributes],
+        parser=like.parser,
+        split="test" if data in CORPORA else None,
+        encoding=encoding,
+    )
+    return replace(table, attributes=like.attributes, values=encode(table.values, like.attributes))

@@ -25,22 +25,24 @@ _TARGET_NAMES = (
 )
 _ID_NAMES = ("id", "original_sent_id")
 _ELEMENT = re.compile(r"<(original|compressed)\s+id=\"?([^>\"]*)\"?>(.*?)</\1>", re.DOTALL)
+_JSON = re.compile(r'\s*(?:\[\s*)?\{\s*["}]')
+_ARFF = re.compile(r"^[ \t]*@(?:relation|attribute)\s", re.IGNORECASE | re.MULTILINE)
 _HEADER_LINES = 20
 _SPACE = re.compile(r"\s*")
 
 
-def read_pairs(path: Path) -> list[Pair]:
+def read_pairs(path: Path, *, encoding: str | None = None) -> list[Pair]:
     """Pairs from TSV, CSV, JSON Lines, Google's release or Clarke and Lapata's.
 
     Rows with the same id and sentence are one pair with several references.
     """
-    text = read_text(path)
+    text = read_text(path, encoding)
     opening = text.lstrip()[:1]
     if opening == "{" and all(
         f'"{key}"' in text.lstrip().partition("\n")[0] for key in ("tokens", "keep")
     ):
-        return read_tagged(path)
-    if opening in ("{", "["):
+        return read_tagged(path, encoding=encoding)
+    if _JSON.match(text):
         rows = [_pair(record, where) for where, record in _json_records(text, path)]
     elif opening == "<" and _ELEMENT.search(text):
         rows = list(_elements(text, path))
@@ -53,8 +55,10 @@ def read_pairs(path: Path) -> list[Pair]:
 
 def looks_like_pairs(head: str) -> bool:
     """Whether a file that starts with `head` holds pairs, and not a table of attributes."""
-    if head.lstrip()[:1] in ("{", "[", "<"):
+    if _JSON.match(head) or (head.lstrip().startswith("<") and "<original" in head):
         return True
+    if _ARFF.search(head):
+        return False
     lines = [line for line in head.split("\n")[:_HEADER_LINES] if line.strip()]
     dialect = sniff("\n".join(lines))
     dialect["strict"] = False

@@ -39,8 +39,8 @@ class PropBankRecord:
     frames: tuple[GoldFrame, ...]
 
 
-def read_propbank(path: Path) -> Iterator[PropBankRecord]:
-    with open_text(path) as file:
+def read_propbank(path: Path, *, encoding: str | None = None) -> Iterator[PropBankRecord]:
+    with open_text(path, encoding) as file:
         for number, line in enumerate(file, 1):
             if not line.strip():
                 continue

@@ -17,9 +17,11 @@ _ROLE = re.compile(r"(?:[RC]-)?ARG(?:([0-4])|M(-[A-Z]+))")
 _BATCH = 256
 
 
-def parse_propbank(path: Path, parser_name: str) -> Iterator[tuple[PropBankRecord, Sentence]]:
+def parse_propbank(
+    path: Path, parser_name: str, *, encoding: str | None = None
+) -> Iterator[tuple[PropBankRecord, Sentence]]:
     """Each record, with the parser's own tokens and tree for its text."""
-    records = list(read_propbank(path))
+    records = list(read_propbank(path, encoding=encoding))
     if not records:
         raise SentpruneError(f"{path} is empty. Give one PropBank record a line.")
     if any(len(record.sentence.text) > MAX_SENTENCE_CHARS for record in records):

@@ -19,7 +19,7 @@ _AFTER_YEARS = frozenset({"", ",", ".", "season", "and", "the", "when", "to", "w
 _UNITS = frozenset({"%", "percent", "per", "million", "billion"})
 
 
-def read_tagged(path: Path) -> list[Pair]:
+def read_tagged(path: Path, *, encoding: str | None = None) -> list[Pair]:
     """The pairs of a tagged file.
 
     Real text never holds `##` or `<unk>`, so each is replaced by an invented number or name,
@@ -27,7 +27,7 @@ def read_tagged(path: Path) -> list[Pair]:
     """
     draw = random.Random(0)
     pairs: list[Pair] = []
-    with open_text(path) as file:
+    with open_text(path, encoding) as file:
         for number, line in enumerate(file, 1):
             if line.strip():
                 tokens, keep = _row(line, f"{path}, line {number}")

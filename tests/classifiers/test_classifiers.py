@@ -23,7 +23,7 @@ WEIGHTS_ARE_NOT_COPIES = set(BUILT_IN) - {"zero-r", "naive-bayes"}
 
 
 def quick(name, cardinalities):
-    return make_classifier(name, cardinalities).set_params(**QUICK.get(name, {}))
+    return make_classifier(name, cardinalities or None).set_params(**QUICK.get(name, {}))
 
 
 def fitted(name, table):

@@ -71,8 +71,10 @@ def test_alignment_recovers_any_deletion(marked):
 @pytest.mark.parametrize("name", PAIR_FILES)
 def test_pairs_as_people_save_them(tmp_path, name):
     (tmp_path / name).write_bytes(PAIR_FILES[name])
-    assert [(p.text, p.references) for p in read_pairs(tmp_path / name)] == [(LONG, (SHORT,))]
-    assert kind_of(str(tmp_path / name)) == "pairs"
+    encoding = "cp1252" if name == "excel.csv" else None
+    pairs = read_pairs(tmp_path / name, encoding=encoding)
+    assert [(pair.text, pair.references) for pair in pairs] == [(LONG, (SHORT,))]
+    assert kind_of(str(tmp_path / name), encoding=encoding) == "pairs"
 
 
 @pytest.mark.parametrize(

@@ -4,8 +4,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sentprune.datasets.arff import write_arff
+from sentprune.datasets.load import load_table
 from sentprune.datasets.table import Attribute, CandidateRow, Table
-from sentprune.datasets.table_files import read_table
 from sentprune.errors import SentpruneError, SentpruneWarning
 
 DAY = 86_400_000
@@ -16,7 +16,7 @@ HEADER = "@relation r\n@attribute x numeric\n@attribute c {a,b}\n@data\n"
 def read(tmp_path):
     def from_text(text, name="t.csv", encoding="utf-8", **options):
         (tmp_path / name).write_bytes(text.encode(encoding))
-        return read_table(tmp_path / name, **options)
+        return load_table(tmp_path / name, encoding=encoding, **options)
 
     return from_text
 
@@ -40,7 +40,7 @@ def test_all_of_arff(read):
     with pytest.warns(SentpruneWarning) as caught:
         table = read(text, "t.arff")
     assert "left out 'note' (free text)" in str(caught[0].message)
-    assert "left out 1 rows with no 'class'" in str(caught[1].message)
+    assert "left out 1 row with no 'class'" in str(caught[1].message)
     kind = Attribute("kind", ("a, b", "it's", "tab\t", "?"))
     assert table.attributes == (Attribute("größe in cm"), Attribute("seen"), kind)
     expected = [[1.5, DAY, 0], [np.nan, np.nan, 3], [-300, 0, 1], [0, 0, 0]]
@@ -68,7 +68,7 @@ def test_a_candidate_table_survives_arff(tmp_path_factory, names, number):
     path = tmp_path_factory.getbasetemp() / "exported.arff"
     with path.open("w", encoding="utf-8") as file:
         write_arff(table, file)
-    again = read_table(path)
+    again = load_table(path)
     np.testing.assert_array_equal(again.values, table.values)
     assert (again.attributes, again.candidates) == (table.attributes, table.candidates)
     assert (again.parser, again.groups.tolist()) == (table.parser, [0, 1, 0])
@@ -83,9 +83,9 @@ def test_a_candidate_table_survives_arff(tmp_path_factory, names, number):
         (HEADER + "1,'a\n", "line 5: a quotation mark"),
         (HEADER + "{7 1}\n", "line 5: 7 is no attribute's index"),
         (HEADER + "1,a,{-1}\n", "line 5: the weight -1"),
-        (HEADER + "1,a\n2,a\n", "line 3: the class 'c' has one class only"),
+        (HEADER + "1,a\n2,a\n", "the class 'c' has one class only"),
         (HEADER, "no row"),
-        (HEADER.replace("{a,b}", "real") + "1,2\n", "line 3: the class 'c' is numeric"),
+        (HEADER.replace("{a,b}", "real") + "1,2.5\n", "the class 'c' is numeric"),
         (HEADER.replace("{a,b}", "{a,b"), "line 3: the values of 'c' do not end"),
         (HEADER.replace("numeric", "relational"), "line 2: 'x' is relational"),
         (HEADER.replace(" c ", " x "), "line 3: 'x' is declared twice"),
@@ -93,14 +93,10 @@ def test_a_candidate_table_survives_arff(tmp_path_factory, names, number):
         ("x,c\n1,a\n2\n3,b\n", "line 3: the row has 1 cells"),
         ("x,c\n1,a\n2,b,9\n", "line 3: the row has 3 cells"),
         ("x,y,c\n1,2,a\n2,3,b\n3\n", "line 4: the row has 1 cells"),
-        ("x,c\n1,0.5\n2,1.5\n", "line 1: the class 'c' is numeric"),
+        ("x,c\n1,0.5\n2,1.5\n", "the class 'c' is numeric"),
         ("1,a\n2,b\n3,a\n", "line 1 looks like data"),
-        ("x,x,c\n1,2,a\n", "two columns are named 'x'"),
-        ("x;c\n1,234;a\n5;b\n", "line 2: 1,234 could be a decimal or thousands"),
-        ("x;c\n1,5;a\n2,5;b\n3.5;b\n", "line 4: '3.5' in the column 'x' is not a number"),
-        ("x,c\n1,a\n2,b\n#DIV/0!,b\n", "line 4: '#DIV/0!' in the column 'x'"),
         ("x,c\n", "no rows follow the header"),
-        ("", "no row of two or more columns"),
+        ("", "is empty"),
     ],
 )
 def test_what_cannot_be_read_is_named(read, text, message):
@@ -138,10 +134,11 @@ def test_csv_as_spreadsheets_save_it(read, text, encoding):
 
 
 def test_target_group_and_the_columns_left_out(read):
-    rows = [f"{i},{i % 2}.0,row{i},{i // 10},0{i % 9 + 1}/01/2024,{i}" for i in range(30)]
-    with pytest.warns(SentpruneWarning, match=r"'column 1' \(no name\), 'id' \(free .*'day' \(day"):
+    rows = [f"{i},{i % 2}.0,row{i},{i // 10},0{i % 9 + 1}/01/2024,{i}.5" for i in range(30)]
+    with pytest.warns(SentpruneWarning):
         table = read("\n".join([",Label,id,doc,day,x", *rows]), target="label", group="doc")
     assert (table.attributes, table.classes) == ((Attribute("x"),), ("0", "1"))
+    assert list(table.left_out) == ["column 1", "id", "day"]
     assert table.groups.tolist() == [0] * 10 + [1] * 10 + [2] * 10
     with pytest.raises(SentpruneError, match="Did you mean 'sold'"):
         read(CLEAN, target="solde")

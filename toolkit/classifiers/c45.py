@@ -15,23 +15,32 @@ _TOLERANCE = 0.1 + 1e-6
 
 
 class C45(ProbabilityClassifier):
-    """A lower `confidence` prunes more.
+    """A lower `confidence` prunes more. At least two branches of a split have `leaf_size` rows.
 
     >>> C45([2]).fit([[0], [0], [1], [1]], ["no", "no", "yes", "yes"]).predict([[1]]).tolist()
     ['yes']
     """
 
     def __init__(
-        self, cardinalities: Sequence[int] | None = None, confidence: float = 0.25
+        self,
+        cardinalities: Sequence[int] | None = None,
+        confidence: float = 0.25,
+        leaf_size: int = 2,
+        *,
+        unpruned: bool = False,
     ) -> None:
         self.cardinalities = cardinalities
         self.confidence = confidence
+        self.leaf_size = leaf_size
+        self.unpruned = unpruned
 
     def _fit(self, values: Floats, labels: Ints, weights: Floats) -> None:
-        builder = _Builder(Splitter(values, self.cardinalities_, labels), self.confidence)
+        splitter = Splitter(values, self.cardinalities_, labels, self.leaf_size)
+        builder = _Builder(splitter, self.confidence)
         rows = np.arange(len(values))
         root, _ = builder.grow(rows, weights, 0)
-        builder.prune(root, rows, weights)
+        if not self.unpruned:
+            builder.prune(root, rows, weights)
         self.tree_ = Tree(root)
 
     def _score(self, values: Floats) -> Floats:
@@ -75,8 +84,9 @@ class _Builder:
         if node.column < 0:
             return node, as_leaf
         errors = 0.0
-        for branch, _, part, part_weights in self.divide(node, rows, weights):
+        for branch, share, part, part_weights in self.divide(node, rows, weights):
             node.children[branch], below = self.grow(part, part_weights, depth + 1)
+            node.children[branch].share = share
             errors += below
         if errors >= as_leaf - 1e-3:
             node.children = {}

@@ -8,17 +8,18 @@ from numpy.typing import NDArray
 from sentprune.classifiers.base import Floats, Ints
 from sentprune.classifiers.compiled import compiled
 
-MIN_LEAF = 2.0
 _SMALL = 1e-6
 
 
 class Splitter:
     """Finds the best split of any rows of one table."""
 
-    def __init__(self, values: Floats, cardinalities: Ints, labels: Ints) -> None:
+    def __init__(
+        self, values: Floats, cardinalities: Ints, labels: Ints, leaf_size: float = 2
+    ) -> None:
         self.columns = np.ascontiguousarray(values.T)
         self.cardinalities, self.labels = cardinalities, labels
-        self.classes = int(labels.max()) + 1
+        self.classes, self.leaf_size = int(labels.max()) + 1, float(leaf_size)
         self._numeric = np.flatnonzero(cardinalities == 0)
         self._sorted = np.sort(self.columns, axis=1)
         # A nominal with nearly as many values as rows would drag up the average gain.
@@ -37,6 +38,7 @@ class Splitter:
             self.labels[rows],
             weights,
             self.classes,
+            self.leaf_size,
         )
         if not math.isnan(cut):  # a threshold is always a value that occurs in the table
             cut = self._sorted[column, self._sorted[column].searchsorted(cut, "right") - 1]
@@ -60,7 +62,13 @@ def _information(counts: Floats) -> float:
 
 @compiled
 def _nominal_gain(
-    cells: Floats, size: int, labels: Ints, weights: Floats, classes: int, total: float
+    cells: Floats,
+    size: int,
+    labels: Ints,
+    weights: Floats,
+    classes: int,
+    total: float,
+    leaf_size: float,
 ) -> tuple[float, float]:
     """The gain (negative if the split is not allowed) and the split's own entropy."""
     counts, sizes, known = np.zeros((size, classes)), np.zeros(size + 1), np.zeros(classes)
@@ -75,13 +83,19 @@ def _nominal_gain(
     for code in range(size):
         if sizes[code] > 0:
             gain -= _information(counts[code])
-            large += int(sizes[code] > MIN_LEAF - _SMALL)
+            large += int(sizes[code] > leaf_size - _SMALL)
     return (max(gain, 0.0) / total if large >= 2 else -1.0), _information(sizes) / total
 
 
 @compiled
 def _numeric_gain(
-    cells: Floats, order: Ints, labels: Ints, weights: Floats, classes: int, total: float
+    cells: Floats,
+    order: Ints,
+    labels: Ints,
+    weights: Floats,
+    classes: int,
+    total: float,
+    leaf_size: float,
 ) -> tuple[float, float, float]:
     """As `_nominal_gain`, with the best cut. The gain pays for the choice among cuts."""
     below, above = np.zeros(classes), np.zeros(classes)
@@ -90,7 +104,7 @@ def _numeric_gain(
         above[labels[order[count]]] += weights[order[count]]
         known += weights[order[count]]
         count += 1
-    least = min(max(0.1 * known / classes, MIN_LEAF), 25.0)
+    least = max(min(0.1 * known / classes, 25.0), leaf_size)
     before = _information(above)
     best, best_cut, best_left, left, cuts = 0.0, math.nan, 0.0, 0.0, 0
     for position in range(count - 1):
@@ -119,25 +133,26 @@ def _best_split(
     labels: Ints,
     weights: Floats,
     classes: int,
+    leaf_size: float,
 ) -> tuple[int, float]:
     """The best gain ratio among the columns of at least average gain."""
     total, pure = 0.0, True
     for row in range(len(labels)):
         total += weights[row]
         pure = pure and labels[row] == labels[0]
-    if pure or total < 2 * MIN_LEAF - _SMALL:
+    if pure or total < 2 * leaf_size - _SMALL:
         return -1, math.nan
     gains, entropies, cuts = np.zeros(len(block)), np.zeros(len(block)), np.zeros(len(block))
     gain_sum, allowed, numeric = 0.0, 0, 0
     for column in range(len(block)):
         if cardinalities[column]:
             gains[column], entropies[column] = _nominal_gain(
-                block[column], cardinalities[column], labels, weights, classes, total
+                block[column], cardinalities[column], labels, weights, classes, total, leaf_size
             )
             cuts[column] = math.nan
         else:
             gains[column], entropies[column], cuts[column] = _numeric_gain(
-                block[column], order[numeric], labels, weights, classes, total
+                block[column], order[numeric], labels, weights, classes, total, leaf_size
             )
             numeric += 1
         if gains[column] >= 0 and averaged[column]:

@@ -16,10 +16,12 @@ from sentprune.classifiers.base import (
     Floats,
     Ints,
     ProbabilityClassifier,
+    TableClassifier,
     class_scores,
     fill_missing,
     typical_values,
 )
+from sentprune.datasets.table import Attribute
 from sentprune.errors import SentpruneError
 
 MAX_ARRAY_BYTES = 1 << 30
@@ -72,6 +74,28 @@ class Indicators:
             shape=(len(values), self.width),
         )
 
+    def spread(self, model: Floats, cardinalities: Ints) -> Floats:
+        """A linear model with a term for every column or value of the table, in the table's order.
+
+        Each row of the model and of the result ends in its intercept.
+        """
+        widths = np.where(cardinalities > 2, cardinalities, 1)
+        terms = np.zeros((len(model), widths.sum() + 1))
+        starts = np.cumsum(widths) - widths
+        terms[:, starts[self.plain]] = model[:, : len(self.plain)]
+        values = np.flatnonzero(np.repeat(np.isin(np.arange(len(widths)), self.nominal), widths))
+        seen = self.column_of_value >= 0
+        terms[:, values[seen]] = model[:, self.column_of_value[seen]]
+        terms[:, -1] = model[:, -1]
+        return terms
+
+    def unscaled(self, model: Floats, cardinalities: Ints) -> Floats:
+        """As `spread`, for numbers in their own units."""
+        plain, model = len(self.plain), model.copy()
+        model[:, :plain] /= self.span
+        model[:, -1] -= model[:, :plain] @ self.low
+        return self.spread(model, cardinalities)
+
     def dense(self, values: Floats) -> Floats:
         check_array_size("The table as indicators", len(values), self.width)
         return np.asarray(self.sparse(values).toarray())
@@ -95,10 +119,7 @@ class IndicatorClassifier(ProbabilityClassifier):
             fit_weighted(self.estimator_, self._encode(values), labels, weights)
 
     def _score(self, values: Floats) -> Floats:
-        scores = class_scores(self.estimator_, self._encode(values))
-        if hasattr(self.estimator_, "predict_proba"):
-            return scores
-        return np.asarray(softmax(scores, axis=1))
+        return _probabilities(self.estimator_, self._encode(values))
 
 
 class OnIndicators(IndicatorClassifier):
@@ -110,6 +131,69 @@ class OnIndicators(IndicatorClassifier):
 
     def _estimator(self) -> Any:
         return clone(self.estimator)
+
+
+class OnCodes(ProbabilityClassifier):
+    """A classifier that reads codes and NaN itself, made able to match rows by name.
+
+    Where the cardinalities are not known before fitting, `estimator` is a function of them.
+    """
+
+    def __init__(self, cardinalities: Sequence[int] | None = None, estimator: Any = None) -> None:
+        self.cardinalities = cardinalities
+        self.estimator = estimator
+
+    def _fit(self, values: Floats, labels: Ints, weights: Floats) -> None:
+        if hasattr(self.estimator, "fit"):
+            self.estimator_ = clone(self.estimator)
+        else:
+            self.estimator_ = self.estimator(cardinalities=tuple(self.cardinalities_.tolist()))
+        fit_weighted(self.estimator_, values, labels, weights)
+
+    def _score(self, values: Floats) -> Floats:
+        return _probabilities(self.estimator_, values)
+
+
+class LinearClassifier(TableClassifier):
+    """A classifier that is linear in `Indicators`, with its coefficients in the data's own units.
+
+    `coef_` has a column for each number and each two-valued nominal, and one for each value of
+    another nominal; `coef_names_` names them. Of two classes, its one row favours the second.
+    """
+
+    indicators_: Indicators
+
+    def _linear_model(self) -> Floats:
+        """Rows of coefficients of the indicators, with the intercept last."""
+        model: Floats = self.model_
+        return model[1:] - model[:1] if len(model) == 2 else model
+
+    @property
+    def coef_(self) -> Floats:
+        return self.indicators_.unscaled(self._linear_model(), self.cardinalities_)[:, :-1]
+
+    @property
+    def intercept_(self) -> Floats:
+        return self.indicators_.unscaled(self._linear_model(), self.cardinalities_)[:, -1]
+
+    @property
+    def coef_names_(self) -> list[str]:
+        return term_names(self.named_attributes())
+
+
+def term_names(attributes: Sequence[Attribute]) -> list[str]:
+    """The names of the columns of `Indicators.unscaled`, such as age and colour=red."""
+    names = []
+    for attribute in attributes:
+        values = attribute.values or ()
+        shown = values if len(values) > 2 else values[-1:]
+        names += [f"{attribute.name}={value}" for value in shown] or [attribute.name]
+    return names
+
+
+def _probabilities(estimator: Any, values: Any) -> Floats:
+    scores = class_scores(estimator, values)
+    return scores if hasattr(estimator, "predict_proba") else np.asarray(softmax(scores, axis=1))
 
 
 def fit_weighted(estimator: Any, values: Any, labels: ArrayLike, weights: Floats | None) -> Any:

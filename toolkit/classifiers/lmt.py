@@ -1,6 +1,7 @@
 """Logistic model trees (Landwehr, Hall and Frank 2005)."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -14,25 +15,35 @@ from sentprune.classifiers.logitboost import FOLDS, NO_ROWS, Booster, inner_fold
 from sentprune.classifiers.tree import MAX_DEPTH, Node, Tree, branches
 
 _MAX_ROUNDS = 200
-_MAX_UNSPLIT_ROWS = 15
 
 
 class LogisticModelTree(ProbabilityClassifier):
     """A C4.5 tree in which each node goes on boosting its parent's logistic model.
 
-    The number of rounds is cross-validated once, at the root, and the tree is pruned as in CART.
+    Each node boosts for `iterations` rounds, which by default are cross-validated once, at the
+    root. A node of up to `leaf_size` rows is not split, and the tree is pruned as in CART.
     """
+
+    def __init__(
+        self,
+        cardinalities: Sequence[int] | None = None,
+        leaf_size: int = 15,
+        iterations: int | None = None,
+    ) -> None:
+        self.cardinalities = cardinalities
+        self.leaf_size = leaf_size
+        self.iterations = iterations
 
     def _fit(self, values: Floats, labels: Ints, weights: Floats) -> None:
         self.indicators_ = Indicators(values, self.cardinalities_, weights)
         values = fill_missing(values, self.indicators_.typical)
         booster = Booster(self.indicators_, values, labels, weights)
         check_array_size("LMT's models", len(values) // FOLDS, booster.blank.size)
-        self.rounds_ = booster.choose_rounds(_MAX_ROUNDS)
+        self.rounds_ = self.iterations or booster.choose_rounds(_MAX_ROUNDS)
         splitter = Splitter(values, self.cardinalities_, labels)
 
         def grow(rows: Ints, held_out: Ints) -> _Grown:
-            return _grow(booster, splitter, weights, self.rounds_, rows, held_out)
+            return _grow(booster, splitter, weights, self.rounds_, self.leaf_size, rows, held_out)
 
         whole = grow(np.arange(len(values)), NO_ROWS)
         # Each tree of the pruning sequence stands for the geometric middle of its range of costs.
@@ -77,7 +88,13 @@ class _Grown:
 
 
 def _grow(
-    booster: Booster, splitter: Splitter, weights: Floats, rounds: int, rows: Ints, held_out: Ints
+    booster: Booster,
+    splitter: Splitter,
+    weights: Floats,
+    rounds: int,
+    leaf_size: int,
+    rows: Ints,
+    held_out: Ints,
 ) -> _Grown:
     nodes: list[Node] = []
     facts: list[tuple[int, float, float]] = []
@@ -88,7 +105,7 @@ def _grow(
         nodes.append(node)
         facts.append((parent, errors[0], errors[1]))
         # Pruning would undo any split of a node that makes no error.
-        if len(rows) > _MAX_UNSPLIT_ROWS and errors[0] and depth < MAX_DEPTH:
+        if len(rows) > leaf_size and errors[0] and depth < MAX_DEPTH:
             node.column, node.threshold = splitter.best(rows, weights[rows])
         if node.column < 0:
             return node

@@ -11,7 +11,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 
 from sentprune.classifiers.base import Floats, Ints, ProbabilityClassifier
-from sentprune.classifiers.encoding import Indicators
+from sentprune.classifiers.encoding import Indicators, LinearClassifier
 
 # Rows times squared coefficients: the work in one Newton step.
 _MAX_NEWTON_WORK = 5e8
@@ -20,7 +20,7 @@ _MAX_STEPS = 100
 _TOLERANCE = 2e-5
 
 
-class Logistic(ProbabilityClassifier):
+class Logistic(LinearClassifier, ProbabilityClassifier):
     """Minimises the negative log-likelihood plus `ridge` times Σβ² on standardised inputs.
 
     Large problems go to scikit-learn. Small ones take plain Newton steps, since there its fixed
@@ -63,7 +63,9 @@ def probabilities(model: Floats, inputs: Any) -> Floats:
 def _quasi_newton(inputs: Any, labels: Ints, weights: Floats, ridge: float) -> Floats:
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", ConvergenceWarning)  # separable data has no optimum to find
-        fitted = LogisticRegression(C=0.5 / ridge, max_iter=1000).fit(inputs, labels, weights)
+        fitted = LogisticRegression(C=0.5 / max(ridge, 1e-30), max_iter=1000).fit(
+            inputs, labels, weights
+        )
     model = np.column_stack([fitted.coef_, fitted.intercept_])
     return np.vstack([0 * model, model]) if len(model) == 1 else model
 

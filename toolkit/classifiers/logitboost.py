@@ -1,14 +1,14 @@
 """LogitBoost over one-attribute regressions (Friedman et al. 2000): Weka's SimpleLogistic."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
 from sentprune.classifiers.base import Floats, Ints, ProbabilityClassifier
 from sentprune.classifiers.compiled import compiled
-from sentprune.classifiers.encoding import Indicators
+from sentprune.classifiers.encoding import Indicators, LinearClassifier
 from sentprune.classifiers.logistic import probabilities
 
 FOLDS = 5
@@ -18,13 +18,22 @@ _MAX_RESPONSE = 3.0
 _NOISE = 1e-10
 
 
-class SimpleLogistic(ProbabilityClassifier):
-    """A logistic model that stops taking in attributes when cross-validation says so."""
+class SimpleLogistic(LinearClassifier, ProbabilityClassifier):
+    """A logistic model that takes in an attribute a round.
+
+    It stops after `iterations` rounds, or by default when cross-validation says so.
+    """
+
+    def __init__(
+        self, cardinalities: Sequence[int] | None = None, iterations: int | None = None
+    ) -> None:
+        self.cardinalities = cardinalities
+        self.iterations = iterations
 
     def _fit(self, values: Floats, labels: Ints, weights: Floats) -> None:
         self.indicators_ = Indicators(values, self.cardinalities_, weights)
         booster = Booster(self.indicators_, values, labels, weights)
-        rounds = booster.choose_rounds(500)
+        rounds = self.iterations or booster.choose_rounds(500)
         self.model_, _, _ = booster.boost(booster.blank, np.arange(len(values)), NO_ROWS, rounds)
 
     def _score(self, values: Floats) -> Floats:

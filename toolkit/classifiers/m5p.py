@@ -1,6 +1,7 @@
 """M5 model trees (Quinlan 1992; Wang and Witten 1997), and classification through them."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -18,7 +19,6 @@ from sentprune.classifiers.tree import MAX_DEPTH, Node, Tree
 from sentprune.errors import SentpruneError
 
 MAX_TERMS = 600
-_MIN_ROWS = 4
 _MIN_DEVIATION = 0.05
 _SMOOTHING = 15
 _ITSELF = math.inf
@@ -28,13 +28,20 @@ Term = tuple[int, float]
 
 
 class ClassificationViaRegression(ProbabilityClassifier):
-    """One model tree a class, fitted to 1 for that class and 0 for the others."""
+    """One model tree a class, fitted to 1 for that class and 0 for the others.
+
+    A node of fewer than `leaf_size` rows is not split.
+    """
+
+    def __init__(self, cardinalities: Sequence[int] | None = None, leaf_size: int = 4) -> None:
+        self.cardinalities = cardinalities
+        self.leaf_size = leaf_size
 
     def _fit(self, values: Floats, labels: Ints, weights: Floats) -> None:
         self.typical_ = typical_values(values, self.cardinalities_, weights)
         values, weights = fill_missing(values, self.typical_), weights / weights.mean()
         self.trees_ = [
-            ModelTree(values, self.cardinalities_, (labels == label).astype(float), weights)
+            ModelTree(values, self.cardinalities_, 1.0 * (labels == label), weights, self.leaf_size)
             for label in range(len(self.classes_))
         ]
 
@@ -51,7 +58,9 @@ class ModelTree:
     Here the rank is kept as a number, and only the indicators that a split uses are ever built.
     """
 
-    def __init__(self, values: Floats, cardinalities: Ints, target: Floats, weights: Floats):
+    def __init__(
+        self, values: Floats, cardinalities: Ints, target: Floats, weights: Floats, leaf_size: int
+    ) -> None:
         self.nominal = np.flatnonzero(cardinalities)
         sizes = cardinalities[self.nominal]
         self.offsets = np.cumsum(sizes) - sizes
@@ -63,7 +72,7 @@ class ModelTree:
             np.divide(np.bincount(codes, target * weights, size), totals, means, where=totals > 0)
             self.ranks[offset + means.argsort(kind="stable")] = np.arange(size)
 
-        builder = _Builder(self._ranked(values).T.copy(), cardinalities, target, weights)
+        builder = _Builder(self._ranked(values).T.copy(), cardinalities, target, weights, leaf_size)
         root = builder.build(np.arange(len(values)), 0)
         used = sorted({term for node in root.breadth_first() for term in node.used})
         self.terms = np.array(used).reshape(-1, 2)
@@ -74,6 +83,11 @@ class ModelTree:
         ranked = values.copy()
         ranked[:, self.nominal] = self.ranks[values[:, self.nominal].astype(np.intp) + self.offsets]
         return ranked
+
+    def codes_above(self, column: int, threshold: float) -> Ints:
+        """The values of a nominal column whose rank is above `threshold`."""
+        ranks = np.split(self.ranks, self.offsets[1:])[self.nominal.searchsorted(column)]
+        return np.flatnonzero(ranks > threshold)
 
     def predict(self, values: Floats) -> Floats:
         ranked, predicted = self._ranked(values), np.empty(len(values))
@@ -107,10 +121,12 @@ def _expected_error(squared_error: float, rows: int, parameters: int) -> float:
 
 
 class _Builder:
-    def __init__(self, columns: Floats, cardinalities: Ints, target: Floats, weights: Floats):
+    def __init__(
+        self, columns: Floats, cardinalities: Ints, target: Floats, weights: Floats, leaf_size: int
+    ) -> None:
         self.columns, self.cardinalities = columns, cardinalities
         self.target, self.weights = target, weights
-        self.deviation = float(target.std())
+        self.leaf_size, self.deviation = leaf_size, float(target.std())
 
     def build(self, rows: Ints, depth: int) -> _Fitted:
         """Grow a subtree, then keep it only if it should do better than one linear model."""
@@ -118,7 +134,7 @@ class _Builder:
         mean, error = fit_linear(np.empty((0, count)), target, weights)
         column, low, high = -1, 0.0, 0.0
         varied = math.sqrt(error / count) >= _MIN_DEVIATION * self.deviation
-        if count >= _MIN_ROWS and varied and depth < MAX_DEPTH:
+        if count >= self.leaf_size and varied and depth < MAX_DEPTH:
             block = self.columns.take(rows, axis=1)
             column, low, high = _best_split(block, block.argsort(axis=1), target, weights)
         if column < 0:

@@ -1,5 +1,7 @@
 """Naive Bayes over nominal, numeric and missing values at once, which scikit-learn's do not mix."""
 
+from collections.abc import Sequence
+
 import numpy as np
 from scipy.special import softmax
 
@@ -7,7 +9,11 @@ from sentprune.classifiers.base import Floats, Ints, ProbabilityClassifier
 
 
 class NaiveBayes(ProbabilityClassifier):
-    """Counts with Laplace's correction, and a normal curve a class. Missing values are skipped."""
+    """Counts that start at `smoothing`, and a normal curve a class. Missing values are skipped."""
+
+    def __init__(self, cardinalities: Sequence[int] | None = None, smoothing: float = 1.0) -> None:
+        self.cardinalities = cardinalities
+        self.smoothing = smoothing
 
     def _fit(self, values: Floats, labels: Ints, weights: Floats) -> None:
         membership = (labels == np.arange(len(self.classes_))[:, None]) * weights
@@ -16,7 +22,7 @@ class NaiveBayes(ProbabilityClassifier):
         for cells, size in zip(values.T, self.cardinalities_, strict=True):
             known = ~np.isnan(cells)
             if size:
-                counts = np.ones((size, len(self.classes_)))
+                counts = np.full((size, len(self.classes_)), float(self.smoothing))
                 np.add.at(counts, (cells[known].astype(np.intp), labels[known]), weights[known])
                 self.estimates_.append(np.log(counts / counts.sum(axis=0)))
             else:

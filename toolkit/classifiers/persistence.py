@@ -1,20 +1,25 @@
 """Fitted estimators as bytes, through skops: loading builds listed types and runs no code."""
 
+import re
+import warnings
 from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
+import sklearn
 import skops.io
+from sklearn.exceptions import InconsistentVersionWarning
 
-from sentprune.classifiers.registry import built_in_types
+from sentprune.classifiers.specs import BUILT_IN
 from sentprune.errors import SentpruneError
 
 _TREE = "sklearn.tree._tree.Tree"
 _BOOSTED_TREE = "sklearn.ensemble._hist_gradient_boosting.predictor.TreePredictor"
 # On top of what skops trusts itself: plain values, arrays and scikit-learn's public estimators.
 _TRUSTED = [
-    *built_in_types(),
+    *(f"{__package__}.{each.path}" for each in BUILT_IN.values()),
     f"{__package__}.encoding.Indicators",
+    f"{__package__}.encoding.OnCodes",
     f"{__package__}.encoding.OnIndicators",
     f"{__package__}.m5p.ModelTree",
     f"{__package__}.tree.Tree",
@@ -43,7 +48,12 @@ def dump_estimator(estimator: Any) -> bytes:
 def load_estimator(data: bytes) -> Any:
     """Raises ValueError and its like on damaged data: see `storage.model_file.reporting_damage`."""
     try:
-        estimator = skops.io.loads(data, trusted=_TRUSTED)
+        with warnings.catch_warnings():
+            # Stored estimators keep their form within one minor version.
+            minor = re.escape(".".join(sklearn.__version__.split(".")[:2]))
+            same_minor = rf"Trying to unpickle estimator \w+ from version {minor}\D"
+            warnings.filterwarnings("ignore", same_minor, InconsistentVersionWarning)
+            estimator = skops.io.loads(data, trusted=_TRUSTED)
     except skops.io.exceptions.UntrustedTypesFoundException:
         _refuse_untrusted(data, "This model was not loaded: it holds")
         raise

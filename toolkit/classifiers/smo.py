@@ -5,11 +5,10 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
 from sklearn.svm import SVC
 
 from sentprune.classifiers.base import Floats, Ints, TableClassifier
-from sentprune.classifiers.encoding import Indicators
+from sentprune.classifiers.encoding import Indicators, LinearClassifier
 from sentprune.errors import SentpruneError
 
 MAX_ROWS = 50_000
@@ -20,11 +19,13 @@ _CELLS_PER_BATCH = 2_000_000
 
 
 class SMO(TableClassifier):
+    """What the kernels share. `C` is the cost of a row on the wrong side of the margin."""
+
     def __init__(self, cardinalities: Sequence[int] | None = None, C: float = 1.0) -> None:
         self.cardinalities = cardinalities
         self.C = C
 
-    def decision_function(self, X: ArrayLike) -> Floats:
+    def decision_function(self, X: Any) -> Floats:
         """The margin in favour of the second of two classes; with more classes, their votes."""
         scores = self._class_scores(X)
         return scores[:, 1] if scores.shape[1] == 2 else scores
@@ -92,19 +93,30 @@ def _squared_lengths(rows: Any) -> Floats:
     return np.asarray(rows.power(2).sum(axis=1))
 
 
-class NormalisedPolynomialSMO(SMO):
-    """The paper's best classifier. Its kernel is (x·y)² / (x·x y·y)."""
+class _PolynomialSMO(SMO):
+    exponent: int
+
+    def _kernel(self, products: Floats, rows: Any, others: Any) -> Floats:
+        products **= self.exponent
+        return products
+
+    def _libsvm_kernel(self) -> dict[str, Any]:
+        return {"kernel": "poly", "degree": self.exponent, "gamma": 1.0}
+
+
+class NormalisedPolynomialSMO(_PolynomialSMO):
+    """The paper's best classifier. Its kernel is (x·y / |x| |y|) to the power `exponent`."""
+
+    def __init__(
+        self, cardinalities: Sequence[int] | None = None, C: float = 1.0, exponent: int = 2
+    ) -> None:
+        super().__init__(cardinalities, C)
+        self.exponent = exponent
 
     def _encode(self, values: Floats) -> Any:
         rows = super()._encode(values)
         rows.data /= np.repeat(np.sqrt(_squared_lengths(rows)), np.diff(rows.indptr))
         return rows
-
-    def _kernel(self, products: Floats, rows: Any, others: Any) -> Floats:
-        return np.square(products, out=products)
-
-    def _libsvm_kernel(self) -> dict[str, Any]:
-        return {"kernel": "poly", "degree": 2, "gamma": 1.0}
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
@@ -113,12 +125,23 @@ class NormalisedPolynomialSMO(SMO):
         return tags
 
 
-class LinearSMO(SMO):
-    def _kernel(self, products: Floats, rows: Any, others: Any) -> Floats:
-        return products
+class LinearSMO(_PolynomialSMO, LinearClassifier):
+    """The kernel is x·y to the power `exponent`.
 
-    def _libsvm_kernel(self) -> dict[str, Any]:
-        return {"kernel": "linear"}
+    With the exponent 1, `coef_` has a row for each pair of classes in `pairs_`.
+    """
+
+    def __init__(
+        self, cardinalities: Sequence[int] | None = None, C: float = 1.0, exponent: int = 1
+    ) -> None:
+        super().__init__(cardinalities, C)
+        self.exponent = exponent
+
+    def _linear_model(self) -> Floats:
+        if self.exponent != 1:
+            raise AttributeError("Only the exponent 1 gives a linear model.")
+        weights = self._encode(self.support_).T @ self.coefficients_
+        return np.column_stack([weights.T, self.intercepts_])
 
 
 class RadialSMO(SMO):

@@ -85,6 +85,11 @@ class Tree:
         rows, nodes, shares = map(np.concatenate, zip(*stopped, strict=True))
         return rows, nodes, shares
 
+    def children(self, node: int) -> dict[int, int]:
+        """The node's children, by branch."""
+        first, last = self.edges.searchsorted([node * self._BRANCHES, (node + 1) * self._BRANCHES])
+        return {int(self.edges[edge] % self._BRANCHES): edge + 1 for edge in range(first, last)}
+
     def models_of(self, values: Floats) -> Iterator[tuple[Floats, Ints]]:
         """Each model that rows without missing values reach, and those rows."""
         rows, nodes, _ = self.route(values)

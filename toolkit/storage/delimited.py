@@ -5,7 +5,7 @@ import io
 import itertools
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +13,7 @@ from sentprune.errors import SentpruneError
 
 _DELIMITERS = "\t;,|"
 _SNIFFED_ROWS = 200
-_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\n')
+_SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\r?\n')
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
 
 csv.field_size_limit(1 << 30)
@@ -42,13 +42,21 @@ def sniff(text: str) -> dict[str, Any]:
 
 def read_rows(text: str, path: Path) -> Iterator[tuple[int, list[str]]]:
     """The line number and cells of each row that is not empty."""
-    reader = csv.reader(io.StringIO(text), **sniff(text))
-    if _SEPARATOR_LINE.match(text):
-        next(reader)
-    line = reader.line_num + 1
+    return stream_rows(io.StringIO(text), sniff(text), path)
+
+
+def stream_rows(
+    lines: Iterable[str], dialect: dict[str, Any], path: Path
+) -> Iterator[tuple[int, list[str]]]:
+    """As `read_rows`, from a file's lines and the arguments for `csv.reader`."""
+    rest = iter(lines)
+    first = next(rest, "")
+    opening = "\n" if _SEPARATOR_LINE.match(first) else first
+    reader = csv.reader(itertools.chain([opening], rest), **dialect)
+    line = 1
     try:
         for cells in reader:
-            if any(cell.strip() for cell in cells):
+            if any(map(str.strip, cells)):
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:
