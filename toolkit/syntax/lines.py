@@ -19,7 +19,7 @@ def parse_lines(
     """Parse each sentence of a text by itself, and likewise what precedes its start."""
     parts = [_parts(parser, *each) for each in zip(texts, starts, strict=True)]
     pieces = [text[a:b] for text, spans in zip(texts, parts, strict=True) for a, b in spans]
-    trees = iter(parser.parse(pieces, entities))
+    trees = iter(parser.parse(pieces, entities=entities))
     return [
         _join(text, spans, list(itertools.islice(trees, len(spans))))
         for text, spans in zip(texts, parts, strict=True)

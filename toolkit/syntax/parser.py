@@ -21,7 +21,7 @@ class Parser(Protocol):
         """Where the sentences of a paragraph lie, without the space around them."""
 
     def parse(self, texts: Sequence[str], entities: bool = True) -> list[Sentence]:
-        """Exactly one tree for each text. Without `entities` a parser may save that work."""
+        """Exactly one tree for each text. The entity recogniser loads when first asked for."""
 
 
 def language_of(name: str) -> str:
@@ -30,9 +30,18 @@ def language_of(name: str) -> str:
     return named[1] if named else load_parser(name).language
 
 
-@functools.cache
 def load_parser(name: str = DEFAULT_PARSER) -> Parser:
-    """The parser `spacy:MODEL` or `stanza:LANG`, loaded once a process."""
+    """The parser `spacy:MODEL` or `stanza:LANG`, loaded once a process.
+
+    >>> (sentence,) = load_parser().parse(["She left."], entities=False)
+    >>> [(token.text, token.deprel) for token in sentence]
+    [('She', 'nsubj'), ('left', 'root'), ('.', 'punct')]
+    """
+    return _load(name)
+
+
+@functools.cache
+def _load(name: str) -> Parser:
     back_end, _, model = name.partition(":")
     if back_end == "spacy" and model:
         from sentprune.syntax.spacy_parser import SpacyParser
@@ -41,7 +50,7 @@ def load_parser(name: str = DEFAULT_PARSER) -> Parser:
     if back_end == "stanza" and model:
         from sentprune.syntax.stanza_parser import StanzaParser
 
-        return StanzaParser.download(model)
+        return StanzaParser(model)
     raise SentpruneError(
         f"Unknown parser {name!r}. Write spacy:MODEL or stanza:LANG, such as {DEFAULT_PARSER}."
     )

@@ -1,35 +1,71 @@
 """Finding a spaCy model: installed, in the cache, or downloaded once."""
 
 import asyncio
+import importlib.metadata
 import importlib.util
+import json
 import re
 import sys
 import tempfile
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+
+from packaging.requirements import Requirement
 
 from sentprune.errors import SentpruneError
 from sentprune.storage.cache import cache_dir, download
 
 VERSION = "3.8.0"
 _RELEASES = "https://github.com/explosion/spacy-models/releases/download"
+_CHANNEL = "conda-forge"
+_INDEX_SECONDS = 60
 _MODEL_NAME = re.compile(r"[a-z]{2,3}_[a-z]+_[a-z]+_(sm|md|lg|trf)")
 
 
-def locate(model: str) -> str | Path:
-    """What `spacy.load` needs for `model`, which is a model's name or its folder."""
+def locate(model: str) -> Path:
+    """The folder of `model`, which is a model's name or that folder."""
     if Path(model, "config.cfg").is_file():
         return Path(model)
     if not _MODEL_NAME.fullmatch(model):
         raise SentpruneError(
             f"Unknown spaCy model {model!r}. Give a name such as en_core_web_sm, or its folder."
         )
-    if importlib.util.find_spec(model):
-        return model
+    installed = importlib.util.find_spec(model)
+    if installed and installed.origin:
+        for config in Path(installed.origin).parent.glob("*/config.cfg"):
+            return config.parent
     folder = cache_dir("spacy") / f"{model}-{VERSION}"
     if not folder.is_dir():
         _fetch(model, folder)
     return folder
+
+
+def loading_error(folder: Path, cause: Exception) -> SentpruneError:
+    """Why the model in `folder` did not load: it needs another package, or it is damaged."""
+    if missing := _missing_requirements(folder):
+        names = " and ".join(each.name for each in missing)
+        arguments = " ".join(f'"{each}"' for each in missing)
+        return SentpruneError(
+            f"The spaCy model at {folder} also needs {names}. Run: pip install {arguments}"
+        )
+    if isinstance(cause, ImportError):  # spaCy's own message names the package
+        return SentpruneError(f"The spaCy model at {folder} needs another package. {cause}")
+    return SentpruneError(
+        f"The spaCy model at {folder} does not load ({type(cause).__name__}). "
+        "Delete it to fetch it again."
+    )
+
+
+def _missing_requirements(folder: Path) -> list[Requirement]:
+    try:
+        listed = json.loads((folder / "meta.json").read_bytes()).get("requirements", ())
+        requirements = [Requirement(each) for each in listed]
+    except (OSError, ValueError):
+        return []
+    return [
+        each for each in requirements if not [*importlib.metadata.distributions(name=each.name)]
+    ]
 
 
 def _fetch(model: str, folder: Path) -> None:
@@ -71,10 +107,13 @@ def _from_conda_forge(model: str, scratch: Path) -> Path:
     spec = f"spacy-model-{model} =={VERSION}"
     try:
         gateway = rattler.Gateway(cache_dir=scratch / "index")
-        found = asyncio.run(gateway.query(["conda-forge"], ["noarch"], [spec], recursive=False))
+        query = gateway.query([_CHANNEL], ["noarch"], [spec], recursive=False)
+        # In a thread of its own, since this one may run an event loop already, as in Jupyter.
+        with ThreadPoolExecutor(1) as thread:
+            found = thread.submit(asyncio.run, asyncio.wait_for(query, _INDEX_SECONDS)).result()
         record = found[0][-1]
+        sha256 = record.sha256.hex() if record.sha256 else None
+        extract(download(record.url, sha256, scratch / record.file_name), scratch / "conda")
     except Exception as error:  # rattler's errors share no narrower class
-        raise SentpruneError(f"conda-forge did not offer {spec}.") from error
-    sha256 = record.sha256.hex() if record.sha256 else None
-    extract(download(record.url, sha256, scratch / record.file_name), scratch / "conda")
+        raise SentpruneError(f"conda-forge did not deliver {spec}.") from error
     return scratch / "conda"

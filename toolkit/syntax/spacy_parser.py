@@ -2,8 +2,8 @@
 
 import functools
 import re
-from collections.abc import Callable, Sequence
-from contextlib import AbstractContextManager, nullcontext
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +18,7 @@ from sentprune.errors import SentpruneError
 from sentprune.syntax import english_ud
 from sentprune.syntax.normalise import Normalised, normalise
 from sentprune.syntax.sentence import NO_HEAD, Sentence, Span, Token
-from sentprune.syntax.spacy_models import locate
+from sentprune.syntax.spacy_models import loading_error, locate
 from sentprune.syntax.spacy_rules import index_rules
 from sentprune.syntax.tree import one_tree
 
@@ -36,6 +36,7 @@ _ATTRIBUTES: list[int | str] = [
     "ENT_IOB",
     "ENT_TYPE",
 ]
+_ENTITIES = "ner"
 _BEGINS = 3
 _STOP_BEFORE = re.compile(r"[.!?…。][\"')\]»*_]*\s+\Z")
 _CERTAIN_BREAK = re.compile(r"(?<=\w)[.!?][\"')\]]*\s+(?=[\"'(\[]*[^\W\d_])")
@@ -51,28 +52,47 @@ def _empty_tokenizer() -> Callable[[Language], Tokenizer]:
 spacy.util.registry.tokenizers.register(_EMPTY_TOKENIZER, func=_empty_tokenizer)
 
 
-def _load(place: str | Path) -> Language:
-    """Like `spacy.load`, but builds no default tokeniser for the stored one to overwrite."""
-    config = Path(place, "config.cfg")
-    if config.is_file() and '"spacy.Tokenizer.v1"' in config.read_text("utf-8"):
-        return spacy.load(place, config={"nlp": {"tokenizer": {"@tokenizers": _EMPTY_TOKENIZER}}})
-    return spacy.load(place)
+def _load(folder: Path) -> Language:
+    """The model without its entity recogniser, and with no default tokeniser built in vain."""
+    overrides = {}
+    if '"spacy.Tokenizer.v1"' in (folder / "config.cfg").read_text("utf-8"):
+        overrides = {"nlp": {"tokenizer": {"@tokenizers": _EMPTY_TOKENIZER}}}
+    return spacy.load(folder, exclude=[_ENTITIES], config=overrides)
+
+
+def _add_entity_recogniser(nlp: Language, folder: Path) -> None:
+    """Put back what `_load` left out, if the model has it."""
+    config = spacy.util.load_config(folder / "config.cfg", interpolate=True)
+    steps = config["nlp"]["pipeline"]
+    if _ENTITIES in steps and _ENTITIES not in config["nlp"].get("disabled", ()):
+        settings = config["components"][_ENTITIES]
+        next_step = next(iter(steps[steps.index(_ENTITIES) + 1 :]), None)
+        component: Any = nlp.add_pipe(
+            settings.pop("factory"), _ENTITIES, before=next_step, config=settings
+        )
+        component.from_disk(folder / _ENTITIES, exclude=["vocab"])
+
+
+@contextmanager
+def _loading(folder: Path) -> Iterator[None]:
+    """Build networks on numpy's BLAS, which parses 40% faster than BLIS, and explain failures."""
+    ops = get_current_ops()
+    set_current_ops(NumpyOps(use_blis=False))
+    try:
+        yield
+    except (ImportError, OSError, ValueError) as error:
+        raise loading_error(folder, error) from error
+    finally:
+        set_current_ops(ops)
 
 
 class SpacyParser:
     def __init__(self, model: str) -> None:
         self.name = f"spacy:{model}"
-        place, ops = locate(model), get_current_ops()
-        set_current_ops(NumpyOps(use_blis=False))  # numpy's BLAS parses 40% faster than BLIS
-        try:
-            self._nlp = _load(place)
-        except (OSError, ValueError) as error:
-            raise SentpruneError(
-                f"The spaCy model at {place} does not load ({type(error).__name__}). "
-                "Delete it to fetch it again, or install what it needs."
-            ) from error
-        finally:
-            set_current_ops(ops)
+        self._folder = locate(model)
+        with _loading(self._folder):
+            self._nlp = _load(self._folder)
+        self._entities_loaded = False
         if "parser" not in self._nlp.pipe_names:
             raise SentpruneError(f"{self.name} has no dependency parser. Choose a core model.")
         self.language = str(self._nlp.lang)
@@ -80,6 +100,10 @@ class SpacyParser:
         self._vocabulary_limit = len(self._nlp.vocab) + _REMEMBERED_WORDS
         self._label = functools.cache(self._string)
         index_rules(self._nlp)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process loads the model for itself."""
+        return SpacyParser, (self.name.removeprefix("spacy:"),)
 
     def split(self, text: str) -> list[Span]:
         plain = normalise(text)
@@ -97,8 +121,10 @@ class SpacyParser:
         """Where sentences after the first begin: always at a space after a final stop."""
         with self._bounded_vocabulary():
             doc = self._nlp.make_doc(text)
-            has_senter = "senter" in self._nlp.component_names
-            doc = self._nlp.get_pipe("senter")(doc) if has_senter else self._nlp(doc)
+            if "senter" in self._nlp.component_names:
+                doc = self._nlp.get_pipe("senter")(doc)
+            else:
+                doc = self._nlp(doc, disable=[_ENTITIES])
             proposed = [token.idx for token in doc[1:] if token.is_sent_start]
             # The tokeniser leaves an abbreviation's stop attached, so a lone one ends a sentence.
             stops = {token.idx for token in doc if token.text == "."}
@@ -115,19 +141,22 @@ class SpacyParser:
         ]
 
     def parse(self, texts: Sequence[str], entities: bool = True) -> list[Sentence]:
+        if entities and not self._entities_loaded:
+            with _loading(self._folder):
+                _add_entity_recogniser(self._nlp, self._folder)
+            self._entities_loaded = True
+        steps = [step for step in self._nlp.pipe_names if entities or step != _ENTITIES]
         with self._bounded_vocabulary():
             batches = (texts[start : start + _BATCH] for start in range(0, len(texts), _BATCH))
-            return [tree for batch in batches for tree in self._parse_batch(batch, entities)]
+            return [tree for batch in batches for tree in self._parse_batch(batch, steps)]
 
-    def _parse_batch(self, texts: Sequence[str], entities: bool) -> list[Sentence]:
+    def _parse_batch(self, texts: Sequence[str], steps: Sequence[str]) -> list[Sentence]:
         """Each step takes the whole batch in turn, and so stays in the processor's cache."""
         plain = [normalise(text) for text in texts]
         docs = [self._as_one_sentence(each.text) for each in plain]
-        steps = self._nlp.pipe_names
         for step in steps:
-            if entities or step != "ner":
-                others = [other for other in steps if other != step]
-                docs = list(self._nlp.pipe(docs, batch_size=_BATCH, disable=others))
+            others = [other for other in self._nlp.pipe_names if other != step]
+            docs = list(self._nlp.pipe(docs, batch_size=_BATCH, disable=others))
         return [self._sentence(*each) for each in zip(texts, plain, docs, strict=True)]
 
     def _string(self, key: int) -> str:

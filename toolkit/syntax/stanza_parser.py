@@ -1,41 +1,58 @@
 """The stanza back end: the Stanford tools of the subtree paper, constituency included."""
 
-from collections.abc import Sequence
-from typing import Any, Self
+import functools
+import sys
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
 
-from sentprune.errors import SentpruneError, import_extra
+from sentprune.errors import SentpruneError, import_extra, unknown_name
 from sentprune.syntax.normalise import Normalised, normalise
-from sentprune.syntax.sentence import Sentence, Span, Token
+from sentprune.syntax.sentence import NO_HEAD, Sentence, Span, Token
 from sentprune.syntax.tree import one_tree
+
+_TREE_STEPS = ("tokenize", "mwt", "pos", "lemma", "depparse", "constituency")
 
 
 class StanzaParser:
-    def __init__(self, language: str, pipeline: Any, splitter: Any) -> None:
-        """`pipeline` must not split sentences (`tokenize_no_ssplit`); `splitter` does that."""
-        self.name = f"stanza:{language}"
-        self.language = language
-        self._pipeline, self._splitter = pipeline, splitter
+    """Stanza's default models for a language, fetched once into stanza's own folder."""
 
-    @classmethod
-    def download(cls, language: str) -> Self:
-        """Stanza's default models for `language`, fetched once into stanza's own folder."""
-        stanza = import_extra("stanza", "stanza")
-        options = {"download_method": "reuse_resources", "logging_level": "ERROR"}
-        try:
-            splitter = stanza.Pipeline(language, processors="tokenize", **options)
-            resources = stanza.resources.common.load_resources_json()
-            offered = stanza.resources.common.get_language_resources(resources, language)
-            wanted = ("tokenize", "mwt", "pos", "lemma", "depparse", "ner", "constituency")
-            processors = ",".join(name for name in wanted if name in offered["packages"]["default"])
-            pipeline = stanza.Pipeline(
-                language, processors=processors, tokenize_no_ssplit=True, **options
+    def __init__(self, language: str) -> None:
+        self._stanza = import_extra("stanza", "stanza")
+        self._folder = self._stanza.resources.common.DEFAULT_MODEL_DIR
+        self._code, self._offered = _resolve(language, self._catalogue())
+        self.name = f"stanza:{self._code}"
+        self.language = self._code.partition("-")[0]  # the script of "zh-hans" is no language
+        self._splitter = self._pipeline(["tokenize"])
+        self._parser = self._pipeline(_TREE_STEPS, tokenize_no_ssplit=True)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """Another process loads the models for itself."""
+        return StanzaParser, (self._code,)
+
+    def _catalogue(self) -> Any:
+        resources = self._stanza.resources.common
+        with _loading("list of models"):
+            if not Path(self._folder, "resources.json").is_file():
+                print(f"Downloading stanza's models, once, to {self._folder}", file=sys.stderr)
+                resources.download_resources_json(self._folder)
+            return resources.load_resources_json(self._folder)
+
+    def _pipeline(self, steps: Sequence[str], **options: Any) -> Any:
+        with _loading(f"models for {self._code!r}"):
+            return self._stanza.Pipeline(
+                self._code,
+                dir=self._folder,
+                processors=",".join(step for step in steps if step in self._offered),
+                download_method="reuse_resources",
+                logging_level="ERROR",
+                **options,
             )
-        except (OSError, ValueError, KeyError) as error:
-            raise SentpruneError(
-                f"Could not load stanza's models for {language!r} ({type(error).__name__}). "
-                "Check the language code and the connection."
-            ) from error
-        return cls(language, pipeline, splitter)
+
+    @functools.cached_property
+    def _entity_recogniser(self) -> Any:
+        return self._pipeline(["tokenize", "ner"])
 
     def split(self, text: str) -> list[Span]:
         plain = normalise(text)
@@ -47,11 +64,47 @@ class StanzaParser:
     def parse(self, texts: Sequence[str], entities: bool = True) -> list[Sentence]:
         plain = [normalise(text) for text in texts]
         filled = [each.text for each in plain if each.text]
-        documents = iter(self._pipeline.bulk_process(filled) if filled else ())
+        parsed = self._parser.bulk_process(filled) if filled else []
+        if entities and parsed and "ner" in self._offered:
+            parsed = self._entity_recogniser.bulk_process(parsed, processors=["ner"])
+        documents = iter(parsed)
         return [
             from_stanza(text, each, next(documents).sentences if each.text else (), self.language)
             for text, each in zip(texts, plain, strict=True)
         ]
+
+
+def _resolve(language: str, catalogue: Mapping[str, Any]) -> tuple[str, Collection[str]]:
+    """Stanza's code for a language's code or name, in any case, and the steps that it offers."""
+    languages = {name: entry for name, entry in catalogue.items() if isinstance(entry, dict)}
+    code = language.strip().lower()
+    while "alias" in languages.get(code, ()):
+        code = languages[code]["alias"]
+    steps = {
+        name: entry.get("packages", {}).get("default", {}) for name, entry in languages.items()
+    }
+    with_parser = sorted(name for name in steps if "depparse" in steps[name])
+    if code not in languages:
+        raise unknown_name("stanza language", language, with_parser)
+    if code not in with_parser:
+        raise SentpruneError(
+            f"Stanza has no dependency parser for {language!r}. "
+            f"Choose from: {', '.join(with_parser)}."
+        )
+    return code, steps[code]
+
+
+@contextmanager
+def _loading(what: str) -> Iterator[None]:
+    try:
+        yield
+    except ImportError as error:
+        raise SentpruneError(f"Stanza's {what} need another package. {error}") from error
+    except Exception as error:  # stanza's, torch's and its downloaders' share no narrower class
+        raise SentpruneError(
+            f"Could not load stanza's {what} ({type(error).__name__}). "
+            "Check the connection and try again."
+        ) from error
 
 
 def from_stanza(text: str, plain: Normalised, parts: Sequence[Any], language: str) -> Sentence:
@@ -69,7 +122,7 @@ def from_stanza(text: str, plain: Normalised, parts: Sequence[Any], language: st
                         len(tokens),
                         word.text,
                         *plain.source_span(surface.start_char, surface.end_char),
-                        head=first + word.head - 1 if word.head else -1,
+                        head=first + word.head - 1 if word.head else NO_HEAD,
                         deprel=word.deprel,
                         upos=word.upos,
                         xpos=(word.xpos or "") if language == "en" else "",
