@@ -1,27 +1,44 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(abspath $(VENV))/bin
-PRINT_SITE := import sysconfig; print(sysconfig.get_path("purelib"))
+UV_INSTALL := $(BIN)/uv pip install -q
 MODELS := toolkit/compressors/models
 NEWS := written+broadcast+google
 EXAMPLE := A woman was injured by a falling tree in the Gresham neighborhood, according to the Chicago Fire Department.
 
+# uv compiles no byte code, so each module's is written at its first import and must be kept.
+unexport PYTHONDONTWRITEBYTECODE
+# Wheels that pip is told to take from a folder, such as torch's CPU build, serve uv too.
+ifdef PIP_FIND_LINKS
+export UV_FIND_LINKS ?= $(PIP_FIND_LINKS)
+endif
 # Tests run a process a core; threads on top of that only compete.
-test test-extras: export OMP_NUM_THREADS = 1
-test test-extras: export OPENBLAS_NUM_THREADS = 1
+test test-extras test-lowest: export OMP_NUM_THREADS = 1
+test test-extras test-lowest: export OPENBLAS_NUM_THREADS = 1
+ON_ALL_CORES := -n auto --dist worksteal
 
-.PHONY: run test test-extras lint models
+.PHONY: run dev test test-extras test-lowest lint models
 
 run: $(VENV)/installed
 	$(BIN)/sentprune compress --runs 4 --text "$(EXAMPLE)"
 	$(BIN)/sentprune bench classifiers --no-selection
 
-test: $(VENV)/installed
-	$(BIN)/pytest -q -n auto --dist loadfile
+dev: $(VENV)/dev-installed
 
-# The tests that need torch, which `make test` skips.
+test: dev
+	$(BIN)/pytest -q $(ON_ALL_CORES) -m "not torch"
+
 test-extras: build/extras/installed
-	build/extras/bin/python -P -m pytest -q tests/compressors/methods/neural tests/syntax/test_stanza.py
+	build/extras/bin/pytest -q -m torch
+
+test-lowest: build/lowest/installed
+	build/lowest/bin/pytest -q $(ON_ALL_CORES) -m "not torch"
+
+lint: dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 # The two subtree models; the docs of the other methods give their commands.
 models: $(VENV)/installed
@@ -29,23 +46,28 @@ models: $(VENV)/installed
 	$(BIN)/sentprune train $(NEWS) --ratio 0.667 -o $(MODELS)/subtree.model
 	$(BIN)/sentprune train default --classifier smo-npk --features six --dev $(NEWS) --ratio 0.667 -o $(MODELS)/paper.model
 
-# mypy and import-linter cannot follow package-dir, so they read links in the installed layout.
-lint: $(VENV)/installed
-	$(BIN)/ruff check .
-	$(BIN)/ruff format --check .
-	mkdir -p build/lint && rm -rf build/lint/sentprune && mkdir build/lint/sentprune
-	ln -s $(abspath $(wildcard toolkit/*) features selection benchmarks datasets) build/lint/sentprune
-	cd build/lint && $(BIN)/mypy --config-file ../../pyproject.toml sentprune
-	cd build/lint && $(BIN)/lint-imports --config ../../pyproject.toml
-
-$(VENV)/installed: pyproject.toml
+$(VENV)/pyvenv.cfg:
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install -q -e ".[dev]"
+
+$(VENV)/installed: pyproject.toml | $(VENV)/pyvenv.cfg
+	$(BIN)/pip install -q -e .
 	touch $@
 
-# It sees the packages of the main environment, so pip adds only the extras.
-build/extras/installed: $(VENV)/installed
-	$(PYTHON) -m venv build/extras
-	$(BIN)/python -c '$(PRINT_SITE)' > "$$(build/extras/bin/python -c '$(PRINT_SITE)')/main.pth"
-	build/extras/bin/pip install -q torch==2.13.0 -e ".[stanza,train]"
+$(VENV)/dev-installed: pyproject.toml | $(VENV)/pyvenv.cfg
+	$(BIN)/pip install -q uv
+	$(UV_INSTALL) -p $(VENV) -e ".[dev]"
+	touch $@
+
+# Apart from the main environment: spaCy imports torch wherever it finds it, which would slow
+# every test and hide a stray import of it.
+build/extras/installed: $(VENV)/dev-installed
+	$(BIN)/uv venv -q --clear -p $(VENV) $(@D)
+	$(UV_INSTALL) -p $(@D) torch==2.13.0 -e ".[dev,query,stanza,train]"
+	touch $@
+
+# The oldest versions that pyproject.toml allows, and then the test tools around them.
+build/lowest/installed: $(VENV)/dev-installed
+	$(BIN)/uv venv -q --clear -p $(VENV) $(@D)
+	$(UV_INSTALL) -p $(@D) --resolution lowest-direct -e ".[dask,docx,langchain]"
+	$(UV_INSTALL) -p $(@D) -e ".[dev]"
 	touch $@

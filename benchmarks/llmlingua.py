@@ -29,6 +29,10 @@ def _compressor() -> Any:
     logging = import_extra("transformers", "llmlingua").logging
     logging.set_verbosity_error()
     logging.disable_progress_bar()
+    if not import_extra("huggingface_hub", "llmlingua").try_to_load_from_cache(
+        MODEL, "config.json"
+    ):
+        print(f"Downloading {MODEL}, once, from huggingface.co", file=sys.stderr)
     try:
         with mock.patch("tiktoken.encoding_for_model"):
             peer = llmlingua.PromptCompressor(
@@ -83,5 +87,4 @@ def llmlingua_seconds(texts: Sequence[str], ratio: float) -> dict[str, float]:
 
 if __name__ == "__main__":
     # `bench speed` runs the peer in a process of its own, to measure its memory.
-
     print(json.dumps(llmlingua_seconds(sys.stdin.buffer.read().decode().splitlines(), 0.7)))

@@ -1,4 +1,4 @@
-"""How well a parser's trees match gold ones, and dependency phrase types gold brackets."""
+"""How well a parser's trees match gold ones, and our phrase types match gold brackets."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -15,7 +15,8 @@ def attachment_scores(gold: Sequence[Sentence], parser: Parser) -> dict[str, flo
     A word that the parser tokenises differently counts as wrong.
     """
     counts: Counter[str] = Counter()
-    for truth, guess in zip(gold, parser.parse([each.text for each in gold]), strict=True):
+    parsed = parser.parse([each.text for each in gold], entities=False)
+    for truth, guess in zip(gold, parsed, strict=True):
         found = {(token.start, token.end): token for token in guess}
         for word in (token for token in truth if not token.is_punct):
             match = found.get((word.start, word.end))

@@ -1,34 +1,39 @@
 """Speed, memory and start-up of whole commands, beside LLMLingua-2 on the same cores."""
 
+import contextlib
 import importlib.util
 import json
 import os
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
+import psutil
+
 from sentprune.benchmarks.llmlingua import COUNTER_NOTE
-from sentprune.benchmarks.results import Cell, Column, ResultTable, signature
+from sentprune.benchmarks.report import Cell, ResultColumn, ResultTable, signature
 from sentprune.compressors.method import model_path
 from sentprune.datasets.corpora import load_pairs
 from sentprune.errors import SentpruneError
 from sentprune.progress import track
+from sentprune.workers import child_process, core_count
 
 PEER_SENTENCES = 300
 _COLD_STARTS = 3
+_SAMPLE_SECONDS = 0.05
 _COMMAND = "from sentprune.cli.main import compress_main; compress_main()"
 _PEER = "sentprune.benchmarks.llmlingua"
 _PEER_ONCE = f"import {_PEER} as peer; peer.llmlingua_outputs([input()], 0.7)"
 _COLUMNS = (
-    Column("system"),
-    Column("sentences_per_second", "sentences/s", ".1f"),
-    Column("times_peer", "× LLMLingua-2", ".1f"),
-    Column("peak_megabytes", "MB a process", ".0f"),
-    Column("cold_start_seconds", "cold start, s", ".2f"),
+    ResultColumn("system"),
+    ResultColumn("sentences_per_second", "sentences/s", ".1f"),
+    ResultColumn("times_peer", "× LLMLingua-2", ".1f"),
+    ResultColumn("peak_megabytes", "MB a process", ".0f"),
+    ResultColumn("cold_start_seconds", "cold start, s", ".2f"),
 )
 
 
@@ -49,14 +54,21 @@ class _Speed:
 
 
 def measure_speed(
-    data: str, models: Sequence[str], sentences: int, jobs: int, python: Path | None, peer: bool
+    data: str,
+    models: Sequence[str],
+    *,
+    sentences: int,
+    jobs: int | None = None,
+    python: Path | None = None,
+    peer: bool = True,
+    encoding: str | None = None,
 ) -> ResultTable:
     """Time `compress --lines` on distinct sentences of `data`, with the interpreter `python`."""
-    if not hasattr(os, "wait4"):
-        raise SentpruneError("This system does not report a process's memory. Use Linux or macOS.")
+    jobs = jobs or core_count()
     for model in models:
         model_path(model)
-    texts = list(dict.fromkeys(" ".join(pair.text.split()) for pair in load_pairs(data, "all")))
+    pairs = load_pairs(data, "all", encoding=encoding)
+    texts = list(dict.fromkeys(" ".join(pair.text.split()) for pair in pairs))
     texts = _spread(texts, sentences)
     speeds = [
         _time_model(str(python or sys.executable), model, texts, jobs)
@@ -110,27 +122,28 @@ def _cold_start(command: list[str], text: str, threads: int) -> float:
 
 def _run(command: list[str], lines: list[str], threads: int) -> _Run:
     environment = os.environ | {"OMP_NUM_THREADS": str(threads), "PYTHONUTF8": "1"}
-    with (
-        tempfile.TemporaryFile() as source,
-        tempfile.TemporaryFile() as output,
-        tempfile.TemporaryFile() as errors,
-    ):
-        source.write("".join(f"{line}\n" for line in lines).encode())
-        source.seek(0)
-        start = time.perf_counter()
-        process = subprocess.Popen(
-            command, stdin=source, stdout=output, stderr=errors, env=environment
-        )
-        _, status, usage = os.wait4(process.pid, 0)
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
+    start = time.perf_counter()
+    with ThreadPoolExecutor(1) as thread, child_process(command, env=environment, **pipes) as child:
+        peak = thread.submit(_peak_bytes, child)
+        output, errors = child.communicate("".join(f"{line}\n" for line in lines).encode())
         seconds = time.perf_counter() - start
-        process.returncode = os.waitstatus_to_exitcode(status)
-        output.seek(0)
-        errors.seek(0)
-        if process.returncode:
-            cause = errors.read().decode(errors="replace").strip().rpartition("\n")[2]
-            raise SentpruneError(
-                f"A timed run with {command[0]} failed ({cause.removeprefix('error: ')}). "
-                "Check that sentprune and the model work with that Python."
-            )
-        unit = 1 if sys.platform == "darwin" else 1024
-        return _Run(seconds, usage.ru_maxrss * unit / 1e6, output.read().decode())
+    if child.returncode:
+        cause = errors.decode(errors="replace").strip().rpartition("\n")[2]
+        raise SentpruneError(
+            f"A timed run with {command[0]} failed ({cause.removeprefix('error: ')}). "
+            "Check that sentprune and the model work with that Python."
+        )
+    return _Run(seconds, peak.result() / 1e6, output.decode())
+
+
+def _peak_bytes(child: "subprocess.Popen[bytes]") -> int:
+    """The most memory that `child` or any one of its workers was seen to hold, once it ends."""
+    peak = 0
+    while child.poll() is None:
+        with contextlib.suppress(psutil.Error):  # a process may end as we look
+            parent = psutil.Process(child.pid)
+            for process in (parent, *parent.children(recursive=True)):
+                peak = max(peak, process.memory_info().rss)
+        time.sleep(_SAMPLE_SECONDS)
+    return peak

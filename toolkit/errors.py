@@ -8,11 +8,26 @@ from types import ModuleType
 
 
 class SentpruneError(Exception):
-    """Bad input. The message is one line that gives the cause and the fix."""
+    """Bad input. The message is one line that gives the cause and the fix.
+
+    >>> import sentprune
+    >>> try:
+    ...     sentprune.Compressor.load("no-such-model")
+    ... except sentprune.SentpruneError as error:
+    ...     "no-such-model" in str(error)
+    True
+    """
 
 
 class SentpruneWarning(UserWarning):
-    """The work went on, but not quite as asked."""
+    """The work went on, but not quite as asked: a budget was missed, for example.
+
+    >>> import warnings
+    >>> with warnings.catch_warnings(action="error", category=SentpruneWarning):
+    ...     warn("The text is still too long.")
+    Traceback (most recent call last):
+    sentprune.errors.SentpruneWarning: The text is still too long.
+    """
 
 
 def warn(message: str) -> None:

@@ -1,5 +1,6 @@
 """Progress bars: on standard error, in a terminal only, and only once the work proves long."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from typing import TypeVar
 
@@ -7,6 +8,9 @@ T = TypeVar("T")
 
 
 def track(items: Iterable[T], label: str, unit: str, total: int | None = None) -> Iterator[T]:
-    from tqdm import tqdm
+    """`items`, counted in `unit`s on a bar named `label`."""
+    if sys.stderr is not None and sys.stderr.isatty():
+        from tqdm import tqdm
 
-    yield from tqdm(items, label, total, unit=f" {unit}", delay=2, leave=False, disable=None)
+        items = tqdm(items, label, total, unit=f" {unit}", delay=2, leave=False)
+    yield from items

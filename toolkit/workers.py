@@ -10,11 +10,13 @@ import itertools
 import multiprocessing
 import os
 import signal
+import subprocess
 import sys
 import threading
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Future, wait
+from contextlib import contextmanager
 from multiprocessing.connection import Connection
 from typing import Any, Generic, Self, TypeVar
 
@@ -120,14 +122,23 @@ class Pool(Generic[Item, Result]):
         forking = self._fork and _can_fork()
         work = self._work if forking else _pack(self._work)
         watched, held = self._lifeline = multiprocessing.Pipe(duplex=False)
-        from_main_thread = threading.current_thread() is threading.main_thread()
         return ProcessPoolExecutor(
             jobs,
             context=multiprocessing.get_context("fork") if forking else None,
-            initializer=functools.partial(_start_worker, from_main_thread=from_main_thread),
-            initargs=(work, watched, held if forking else None),
+            initializer=_start_worker,
+            initargs=(work, watched, held if forking else None, _kernel_watch()),
             env=_ONE_THREAD,
         )
+
+
+@contextmanager
+def child_process(command: Sequence[str], **options: Any) -> Iterator["subprocess.Popen[Any]"]:
+    """`subprocess.Popen` for a program that must outlive neither this block nor this process."""
+    with subprocess.Popen(command, preexec_fn=_kernel_watch(), **options) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
 
 
 def _pop_finished(pending: deque[Future[Result]]) -> Future[Result]:
@@ -140,7 +151,7 @@ def _can_fork() -> bool:
     torch = sys.modules.get("torch")
     return (
         sys.platform == "linux"
-        and multiprocessing.get_start_method(allow_none=True) in (None, "fork")
+        and multiprocessing.get_start_method(allow_none=True) != "spawn"
         and multiprocessing.parent_process() is None  # loky forks only one level deep
         and not (torch and torch.cuda.is_initialized())
     )
@@ -171,8 +182,7 @@ def _start_worker(
     work: Callable[[Any], Any] | bytes,
     watched: Connection,
     held: Connection | None,
-    *,
-    from_main_thread: bool,
+    kernel_watch: Callable[[], None] | None,
 ) -> None:
     global _work
     _work = work
@@ -184,10 +194,19 @@ def _start_worker(
     if held is not None:
         held.close()
     threading.Thread(target=_exit_with_parent, args=(watched,), daemon=True).start()
-    # That thread cannot act while compiled code holds the interpreter's lock. Linux can, but it
-    # watches the thread that started us, and only the main one lives as long as its process.
-    if sys.platform == "linux" and from_main_thread:
-        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
+    if kernel_watch:  # that thread cannot act while compiled code holds the interpreter's lock
+        kernel_watch()
+
+
+def _kernel_watch() -> Callable[[], None] | None:
+    """What a child of this thread calls to be killed when we end, where the system offers that."""
+    # Linux watches the thread that started the child, and only the main one lives long enough.
+    is_main = threading.current_thread() is threading.main_thread()
+    return _ask_linux_to_watch if sys.platform == "linux" and is_main else None
+
+
+def _ask_linux_to_watch() -> None:
+    ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
 def _exit_with_parent(watched: Connection) -> None:

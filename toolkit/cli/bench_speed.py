@@ -6,13 +6,14 @@ from typing import Annotated
 import typer
 
 from sentprune.cli.bench_options import Format
-from sentprune.cli.options import Jobs, split_names
+from sentprune.cli.options import Encoding, Jobs, split_names
 
 
 def bench_speed(
     data: Annotated[
         str, typer.Argument(metavar="CORPUS", help="A known corpus or a file of pairs.")
     ] = "google",
+    *,
     models: Annotated[
         str, typer.Option(metavar="A,B", help="Shipped models or model files.")
     ] = "gentle,headline,subtree",
@@ -29,15 +30,26 @@ def bench_speed(
     ] = None,
     peer: Annotated[bool, typer.Option(help="Time LLMLingua-2 too, if it is installed.")] = True,
     jobs: Jobs = None,
+    encoding: Encoding = None,
     output_format: Format = "table",
 ) -> None:
-    """Measure sentences a second, memory and cold start, beside LLMLingua-2."""
-    from sentprune.benchmarks.results import check_format, render
+    """Measure sentences a second, memory and cold start, beside LLMLingua-2.
+
+    Example: sentprune bench speed sample --models gentle --no-peer
+    """
+    from sentprune.benchmarks.report import check_format, render
     from sentprune.benchmarks.speed import measure_speed
-    from sentprune.compressors.streaming import core_count
 
     check_format(output_format)
-    table = measure_speed(data, split_names(models), sentences, jobs or core_count(), python, peer)
+    table = measure_speed(
+        data,
+        split_names(models),
+        sentences=sentences,
+        jobs=jobs,
+        python=python,
+        peer=peer,
+        encoding=encoding,
+    )
     print(render([table], output_format), end="")
 
 
