@@ -118,7 +118,11 @@ def running(folder, *arguments, ready=None):
     ("work", "start"),
     [
         pytest.param("sum(range(10**15))", "run()", marks=linux, id="holding the lock"),
-        pytest.param("time.sleep(600)", "threading.Thread(target=run).start(); time.sleep(600)"),
+        pytest.param(
+            "time.sleep(600)",
+            "threading.Thread(target=run).start(); time.sleep(600)",
+            id="from a thread",
+        ),
     ],
 )
 def test_busy_workers_end_with_a_killed_parent(tmp_path, fork, work, start):

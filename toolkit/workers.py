@@ -6,6 +6,7 @@ their function once, read their input no faster than they work, and end with the
 
 import ctypes
 import functools
+import gc
 import itertools
 import multiprocessing
 import os
@@ -186,6 +187,7 @@ def _start_worker(
 ) -> None:
     global _work
     _work = work
+    gc.freeze()  # a collection would touch, and so copy, all that a fork shares
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent ends the pool
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
     os.environ.setdefault("PYTHONFAULTHANDLER", "")  # else loky dumps the stack of a crash

@@ -98,5 +98,6 @@ def test_a_model_that_needs_another_package_names_it(tmp_path, changes, requirem
 
 
 def test_a_model_without_a_parser_is_refused(tmp_path):
+    spacy.blank("xx").to_disk(tmp_path / "model")
     with pytest.raises(SentpruneError, match="no dependency parser"):
-        load_parser(save_model(tmp_path / "model"))
+        load_parser(f"spacy:{tmp_path / 'model'}")

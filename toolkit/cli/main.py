@@ -9,6 +9,7 @@ import warnings
 
 from sentprune.cli.app import app
 from sentprune.errors import SentpruneError, SentpruneWarning
+from sentprune.storage.cache import cache_root
 
 BAD_INPUT = 2
 _SIGNALLED = 128
@@ -48,9 +49,12 @@ def run(arguments: list[str]) -> int:
 
 
 def main(*command: str) -> None:
+    """Set up the process, run `command` with the process's arguments, and exit."""
     # Work is spread over processes; BLAS threads on top of them only compete.
     for variable in ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS"):
         os.environ.setdefault(variable, "1")
+    # Else matplotlib makes two folders of its own in the user's home.
+    os.environ.setdefault("MPLCONFIGDIR", str(cache_root() / "matplotlib"))
     # At the default of 700, collecting takes a tenth of the time, on imports and tokens alike.
     gc.set_threshold(50_000)
     sys.stdout.reconfigure(encoding="utf-8")  # type: ignore[union-attr]

@@ -4,17 +4,21 @@ import os
 import sys
 from pathlib import Path
 
+import platformdirs
+
 from sentprune.errors import SentpruneError
 
 _TIMEOUT_SECONDS = 30
 
 
-def cache_dir(area: str) -> Path:
-    """A folder under `SENTPRUNE_CACHE` or the platform's cache. All of it can be rebuilt."""
-    import platformdirs
+def cache_root() -> Path:
+    """`SENTPRUNE_CACHE`, or our folder in the platform's cache. All of it can be rebuilt."""
+    return Path(os.environ.get("SENTPRUNE_CACHE") or platformdirs.user_cache_dir("sentprune"))
 
-    root = os.environ.get("SENTPRUNE_CACHE") or platformdirs.user_cache_dir("sentprune")
-    folder = Path(root, area)
+
+def cache_dir(area: str) -> Path:
+    """A folder of the cache, made if it is missing."""
+    folder = cache_root() / area
     try:
         folder.mkdir(parents=True, exist_ok=True)
     except OSError as error:
