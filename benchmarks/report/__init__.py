@@ -10,12 +10,12 @@ from sentprune.benchmarks.report.charts import (
     RankDiagram,
     TreeDiagram,
 )
+from sentprune.benchmarks.report.findings import Finding, winner_sentence
 from sentprune.benchmarks.report.formats import FORMATS, check_format, render
 from sentprune.benchmarks.report.plots import Plot, Series, precision_recall_plot, roc_plot
 from sentprune.benchmarks.report.report import Report
 from sentprune.benchmarks.report.tables import (
     Cell,
-    Finding,
     ResultColumn,
     ResultTable,
     printable,
@@ -45,4 +45,5 @@ __all__ = [
     "render",
     "roc_plot",
     "signature",
+    "winner_sentence",
 ]

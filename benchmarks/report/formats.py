@@ -13,7 +13,8 @@ from rich.console import Console, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from sentprune.benchmarks.report.tables import Cell, Finding, ResultTable, plain, printable
+from sentprune.benchmarks.report.findings import Finding
+from sentprune.benchmarks.report.tables import Cell, ResultTable, plain, printable
 from sentprune.errors import unknown_name
 from sentprune.storage.delimited import defuse
 

@@ -7,8 +7,9 @@ from dataclasses import replace
 import jinja2
 
 from sentprune.benchmarks.report.charts import Branch, ConfusionGrid
+from sentprune.benchmarks.report.findings import Finding
 from sentprune.benchmarks.report.geometry import PlotArea, Scale
-from sentprune.benchmarks.report.tables import Finding, ResultTable, printable
+from sentprune.benchmarks.report.tables import ResultTable, printable
 
 _MOST_BRANCHES, _MOST_LEVELS, _MOST_CLASSES = 60, 12, 30
 

@@ -12,9 +12,10 @@ from sentprune.benchmarks.report.charts import (
     RankDiagram,
     TreeDiagram,
 )
+from sentprune.benchmarks.report.findings import Finding
 from sentprune.benchmarks.report.formats import check_format, render
 from sentprune.benchmarks.report.plots import Plot
-from sentprune.benchmarks.report.tables import Finding, ResultTable, printable
+from sentprune.benchmarks.report.tables import ResultTable, printable
 from sentprune.storage.files import check_writable, write_text
 
 PAGE = "report.html"
@@ -77,7 +78,6 @@ class Report:
             print(self.json(), end="")
         if self.folder:
             self.save(self.folder)
-            print(f"Wrote {self.folder / PAGE}", file=sys.stderr)
 
     def save(self, folder: Path) -> None:
         from sentprune.benchmarks.report.images import write_images
@@ -92,9 +92,10 @@ class Report:
                 write_images(part, folder / stem)
         write_text(folder / "results.json", self.json())
         write_text(folder / PAGE, self.html())
+        print(f"Wrote {folder / PAGE}", file=sys.stderr)
 
     def json(self) -> str:
-        return render([*self.findings, *self._tables()], "json")
+        return render([*self.findings, *self.tables], "json")
 
     def html(self) -> str:
         from sentprune.benchmarks.report.page import render_page
@@ -102,7 +103,7 @@ class Report:
         sections: dict[str, dict[str, Part]] = {}
         for stem, part in self.parts.items():
             sections.setdefault(self._headings[stem], {})[stem] = part
-        title = self.title or next((table.title for table in self._tables()), "sentprune")
+        title = self.title or next((table.title for table in self.tables), "sentprune")
         return render_page(title, self.findings, sections, self.details)
 
     def notebook_html(self) -> str:
@@ -112,7 +113,8 @@ class Report:
             f'<iframe title="Report" style="{style}" srcdoc="{html.escape(self.html())}"></iframe>'
         )
 
-    def _tables(self) -> list[ResultTable]:
+    @property
+    def tables(self) -> list[ResultTable]:
         return [p for p in (*self.parts.values(), *self.details) if isinstance(p, ResultTable)]
 
     def _print(self, part: Part | Finding) -> None:

@@ -1,8 +1,8 @@
-"""A table of results, and the finding that is drawn from it."""
+"""A table of results, and the signature that says how to get it again."""
 
 import math
-from collections.abc import Collection, Mapping, Sequence
-from dataclasses import KW_ONLY, dataclass, field
+from collections.abc import Collection, Sequence
+from dataclasses import KW_ONLY, dataclass
 from importlib.metadata import version
 
 Cell = str | int | float | None
@@ -62,26 +62,6 @@ class ResultTable:
 
     def is_bold(self, row: int, column: int) -> bool:
         return (column == 0 and row in self.marked) or (row, column) in self.best_cells
-
-
-@dataclass(frozen=True)
-class Finding:
-    """What a run found, in words."""
-
-    text: str
-    """The answer, in one sentence."""
-    details: Sequence[str] = ()
-    _: KW_ONLY
-    names: Sequence[str] = ()
-    """What the answer points to, such as the chosen features."""
-    figures: Mapping[str, str] = field(default_factory=dict)
-    """A few numbers that the page sets large, by their captions."""
-
-    @property
-    def lines(self) -> list[str]:
-        return [
-            printable(line) for line in (self.text, ", ".join(self.names), *self.details) if line
-        ]
 
 
 def signature(**settings: object) -> str:

@@ -1,8 +1,9 @@
 """The CSV file that a page saves, read back even after a spreadsheet has saved it again."""
 
+import itertools
 import re
 import unicodedata
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,12 +12,13 @@ from sentprune.storage.delimited import read_rows
 from sentprune.storage.files import read_text
 
 VERSION = 1
-Scale = Mapping[str, int]
+AnswerValues = Mapping[str, int]
 """The value of each way, in lower case, to write an answer."""
 
 _COLUMNS = ("version", "batch", "page", "name", "item")
 _ZERO_DECIMALS = re.compile(r"(?<=\d)[.,]0{1,2}$")
 _THOUSANDS = re.compile(r"(?<=\d)[,.'\s](?=\d{3}$)")
+_UNDECODED = re.compile(r"[\udc80-\udcff]")
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,14 @@ class Answers:
     name: str
     values: Mapping[int, tuple[int, ...]]
     """By item, from 0: a value for each question. Items not fully answered are absent."""
+
+    def has_name_of(self, other: "Answers") -> bool:
+        names = self.name.casefold(), other.name.casefold()
+        if sum(bool(_UNDECODED.search(name)) for name in names) != 1:
+            return names[0] == names[1]
+        # One file was saved in an unknown encoding, so only the plain letters can be compared.
+        first, second = (name.encode("ascii", "ignore") for name in names)
+        return first == second and bool(first.strip())
 
     def check_covers(self, item_count: int) -> None:
         if self.values and max(self.values) >= item_count:
@@ -41,12 +51,22 @@ class Answers:
             )
 
 
-def read_answers(path: Path, questions: Sequence[str], scale: Scale) -> Answers:
+def holds_answers(path: Path, questions: Sequence[str], encoding: str | None = None) -> bool:
+    """Whether some line of the file names the columns that a page saves."""
+    lines = _read(path, encoding).lower().splitlines()
+    return any({*_COLUMNS, *questions} <= set(re.findall(r"\w+", line)) for line in lines)
+
+
+def read_answers(
+    path: Path, questions: Sequence[str], scale: AnswerValues, encoding: str | None = None
+) -> Answers:
     wanted = (*_COLUMNS, *questions)
     header: list[str] = []
     owners: dict[tuple[str, int, str], str] = {}
     values: dict[int, tuple[int, ...]] = {}
-    for line, cells in read_rows(unicodedata.normalize("NFKC", read_text(path)), path):
+    for line, written in read_rows(_read(path, encoding), path):
+        # Cell by cell: a full-width quotation mark in a sentence must not become one of CSV's.
+        cells = [unicodedata.normalize("NFKC", cell) for cell in written]
         lowered = [cell.strip().lower() for cell in cells]
         if set(wanted) <= set(lowered):
             header = lowered
@@ -80,16 +100,19 @@ def read_answers(path: Path, questions: Sequence[str], scale: Scale) -> Answers:
 
 
 def refuse_duplicates(
-    answers: Sequence[Answers], identity: Callable[[Answers], Hashable], fix: str
+    answers: Sequence[Answers], is_same: Callable[[Answers, Answers], bool], fix: str
 ) -> None:
-    seen: dict[Hashable, Answers] = {}
-    for each in answers:
-        first = seen.setdefault(identity(each), each)
-        if first is not each:
+    for first, second in itertools.combinations(answers, 2):
+        if is_same(first, second):
             raise SentpruneError(
-                f"{each.path} ({each.name}, {len(each.values)} answers) is a duplicate of "
+                f"{second.path} ({second.name}, {len(second.values)} answers) is a duplicate of "
                 f"{first.path} ({first.name}, {len(first.values)} answers). {fix}"
             )
+
+
+def _read(path: Path, encoding: str | None) -> str:
+    """Ids and answers are ASCII, so any encoding will do. Names stay as distinct as their bytes."""
+    return read_text(path, encoding, errors="surrogateescape")
 
 
 def _plain(cell: str) -> str:
@@ -106,7 +129,7 @@ def _whole_number(row: Mapping[str, str], column: str, where: str) -> int:
     return int(cell)
 
 
-def _value(row: Mapping[str, str], column: str, scale: Scale, where: str) -> int | None:
+def _value(row: Mapping[str, str], column: str, scale: AnswerValues, where: str) -> int | None:
     cell = row.get(column, "")
     if cell and _plain(cell) not in scale:
         raise SentpruneError(

@@ -4,7 +4,7 @@ import base64
 import hashlib
 import json
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import asdict, dataclass
 from importlib.resources import files
 from pathlib import Path
@@ -18,7 +18,7 @@ from sentprune.storage.files import open_text, read_text, write_text
 
 _HEAD_CHARS = 400
 _BATCH = re.compile(r'(?:name="sentprune-batch" content=|"batch": ?)"((?:label|rate)-\w+)"')
-_RECORD = re.compile(r'<script type="application/json" id="record">(.*?)</script>', re.DOTALL)
+_DATA = re.compile(r'<script type="application/json" id="(\w+)">(.*?)</script>', re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -42,7 +42,7 @@ def write_page(
     language: str = "",
     record: object = None,
 ) -> None:
-    """`record` is carried along for `read_record`, and not shown."""
+    """`record` is carried along for `read_page`, and not shown."""
     templates = files(__package__) / "templates"
     script = (templates / "page.js").read_text("utf-8")
     digest = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
@@ -62,15 +62,19 @@ def write_page(
     write_text(path, html + "\n")
 
 
-def read_record(path: Path) -> Any:
-    found = _RECORD.search(read_text(path))
-    return json.loads(found[1] if found else "")
+def read_page(path: Path) -> tuple[list[Item], Any]:
+    """The items as the page shows them, and its record."""
+    data = dict(_DATA.findall(read_text(path)))
+    return [Item(**item) for item in json.loads(data["page"])["items"]], json.loads(data["record"])
 
 
 def batch_of(path: Path) -> str | None:
     """The batch of a page or of a rating key; None for any other file."""
-    with open_text(path) as file:
-        found = _BATCH.search(file.read(_HEAD_CHARS))
+    try:
+        with open_text(path, errors="replace") as file:
+            found = _BATCH.search(file.read(_HEAD_CHARS))
+    except SentpruneError:
+        return None
     return found[1] if found else None
 
 
@@ -88,11 +92,5 @@ def find_beside(answers: Sequence[Answers], pattern: str) -> Path | None:
     batches = [each.batch for each in answers]
     wanted = max(batches, key=batches.count)
     folders = dict.fromkeys([*(each.path.parent for each in answers), Path()])
-    nearby: Iterable[Path] = (path for folder in folders for path in sorted(folder.glob(pattern)))
-    for path in nearby:
-        try:
-            if batch_of(path) == wanted:
-                return path
-        except SentpruneError:
-            continue
-    return None
+    nearby = (path for folder in folders for path in sorted(folder.glob(pattern)))
+    return next((path for path in nearby if batch_of(path) == wanted), None)

@@ -10,20 +10,21 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 from scipy import stats
-from statsmodels.stats.multitest import multipletests
 
-from sentprune.annotation.answers import Answers, read_answers, refuse_duplicates
+from sentprune.annotation.answers import Answers, holds_answers, read_answers, refuse_duplicates
 from sentprune.annotation.page import find_beside
 from sentprune.annotation.study import KEY_NAME, Study
 from sentprune.errors import SentpruneError, warn
+from sentprune.metrics.significance import holm
 from sentprune.metrics.words import size
 
 QUESTIONS = ("readability", "informativeness")
-_SCALE = {str(score): score for score in range(1, 6)}
+WORST, BEST = 1, 5
+_SCALE = {str(score): score for score in range(WORST, BEST + 1)}
 
 
 @dataclass(frozen=True)
-class Comparison:
+class PairedTest:
     question: str
     first: str
     second: str
@@ -44,34 +45,33 @@ class Ratings:
     scores: NDArray[np.float64]
     """The raters' mean, by system, question and sentence."""
 
-    questions: Sequence[str] = QUESTIONS
-
     @property
     def raters(self) -> int:
         return len(self.files) - 1
 
     def interval(self, system: str, question: str) -> tuple[float, float, float]:
-        """The mean over sentences, and the ends of its 95% t interval."""
+        """The mean over sentences, and the ends of its 95% t interval, cut to the scale."""
         scores = self.scores[list(self.study.systems).index(system), QUESTIONS.index(question)]
         mean, margin = float(scores.mean()), math.nan
         if len(scores) > 1:
             margin = float(stats.t.ppf(0.975, len(scores) - 1) * stats.sem(scores))
-        return mean, mean - margin, mean + margin
+        low, high = np.clip([mean - margin, mean + margin], WORST, BEST)
+        return mean, float(low), float(high)
 
     def compression_ratio(self, system: str) -> float:
         kept = sum(size(self.study.systems[system][index]) for index in self.sentences)
         return kept / sum(size(self.study.sentences[index]) for index in self.sentences)
 
-    def comparisons(self) -> list[Comparison]:
+    def paired_tests(self) -> list[PairedTest]:
         names = list(self.study.systems)
         pairs = list(itertools.combinations(range(len(names)), 2))
         found = []
         for index, question in enumerate(QUESTIONS if pairs else ()):
             differences = [self.scores[a, index] - self.scores[b, index] for a, b in pairs]
             raw = list(map(_paired_p, differences))
-            adjusted = raw if math.isnan(raw[0]) else multipletests(raw, method="holm")[1].tolist()
+            adjusted = raw if math.isnan(raw[0]) else holm(raw).tolist()
             found += [
-                Comparison(question, names[a], names[b], float(difference.mean()), p, p_holm)
+                PairedTest(question, names[a], names[b], float(difference.mean()), p, p_holm)
                 for (a, b), difference, p, p_holm in zip(
                     pairs, differences, raw, adjusted, strict=True
                 )
@@ -88,9 +88,9 @@ def _paired_p(differences: NDArray[np.float64]) -> float:
     return float(stats.ttest_1samp(differences, 0).pvalue)
 
 
-def collect_ratings(paths: Sequence[Path]) -> Ratings:
+def collect_ratings(paths: Sequence[Path], *, encoding: str | None = None) -> Ratings:
     """`paths` are saved answers and the study's key or folder, also looked for beside them."""
-    key, study, answers = _read(paths)
+    key, study, answers = _read(paths, encoding)
     given: dict[tuple[int, str], list[tuple[int, ...]]] = defaultdict(list)
     for each in answers:
         page = study.pages[each.page - 1]
@@ -113,13 +113,15 @@ def collect_ratings(paths: Sequence[Path]) -> Ratings:
     return Ratings(study, [key, *(each.path for each in answers)], rated, means.transpose(0, 2, 1))
 
 
-def _read(paths: Sequence[Path]) -> tuple[Path, Study, list[Answers]]:
+def _read(paths: Sequence[Path], encoding: str | None) -> tuple[Path, Study, list[Answers]]:
     keys = list(dict.fromkeys(p / KEY_NAME if p.is_dir() else p for p in paths if _is_key(p)))
     files = [path for path in paths if not _is_key(path)]
     named = {path.resolve() for path in files}
     for folder in filter(Path.is_dir, dict.fromkeys(paths)):
-        files += [path for path in sorted(folder.glob("*.csv")) if path.resolve() not in named]
-    answers = [read_answers(path, QUESTIONS, _SCALE) for path in files]
+        # The folder may hold other tables too, such as a saved report.
+        found = (path for path in sorted(folder.glob("*.csv")) if path.resolve() not in named)
+        files += [path for path in found if holds_answers(path, QUESTIONS, encoding)]
+    answers = [read_answers(path, QUESTIONS, _SCALE, encoding) for path in files]
     if not answers:
         raise SentpruneError("There are no ratings. Name the CSV files that the raters saved.")
     key = keys[0] if keys else find_beside(answers, KEY_NAME)
@@ -134,9 +136,9 @@ def _read(paths: Sequence[Path]) -> tuple[Path, Study, list[Answers]]:
         raise SentpruneError(
             f"Saved from another batch than {key}: {', '.join(strangers)}. Leave such a file out."
         )
-    refuse_duplicates(answers, lambda each: each.page, "Each page counts once: leave one out.")
+    refuse_duplicates(answers, lambda a, b: a.page == b.page, "Each page counts once: leave one out.")
     for first, second in itertools.combinations(answers, 2):
-        if first.name.casefold() == second.name.casefold():
+        if first.has_name_of(second):
             warn(
                 f"{first.path} and {second.path} are both by {first.name}, "
                 "so some pairs may have had one rater twice."

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from sentprune.compressors.passage import Passage, Settings, warn_about
+from sentprune.compressors.pipeline import Pipeline
 from sentprune.errors import SentpruneError
 from sentprune.storage.files import read_text
 
@@ -15,10 +16,13 @@ def gather_systems(
     outputs: Sequence[str],
     models: Sequence[str],
     runs: Sequence[int],
-    plugins: Sequence[Path],
+    *,
+    plugins: Sequence[Path] = (),
+    guards: bool = True,
+    encoding: str | None = None,
 ) -> tuple[list[str], dict[str, list[str]]]:
     """The sentences in `path`, and each system's compression of each. Blank lines are skipped."""
-    lines = _lines(path)
+    lines = _lines(path, encoding)
     filled = [index for index, line in enumerate(lines) if line]
     if not 0 < len(filled) <= MAX_SENTENCES:
         raise SentpruneError(
@@ -35,7 +39,7 @@ def gather_systems(
 
     for given in outputs:
         name, _, file = ("", "", given) if Path(given).exists() else given.rpartition("=")
-        found = _lines(Path(file))
+        found = _lines(Path(file), encoding)
         if len(found) <= filled[-1] or any(found[filled[-1] + 1 :]):
             raise SentpruneError(
                 f"{file} has {len(found)} lines and {path} has {len(lines)}. "
@@ -43,17 +47,15 @@ def gather_systems(
             )
         add(name or Path(file).stem, [found[index] for index in filled])
     for model in models:
-        from sentprune.compressors.pipeline import Pipeline
-
-        compressor = Pipeline.load(model, plugins=plugins)
+        pipeline = Pipeline.load(model, plugins=plugins)
         passages = [Passage(lines[i], f"{path}, line {i + 1}", one_sentence=True) for i in filled]
         for count in runs:
-            results = list(compressor.compress_passages(passages, Settings(runs=count)))
+            results = list(pipeline.compress_passages(passages, Settings(runs=count, guards=guards)))
             warn_about(zip(passages, results, strict=True))
             suffix = f"-run{count}" if runs != [1] else ""
             add(Path(model).name.removesuffix(".model") + suffix, [each.text for each in results])
     return sentences, systems
 
 
-def _lines(path: Path) -> list[str]:
-    return [line.strip() for line in read_text(path).removesuffix("\n").split("\n")]
+def _lines(path: Path, encoding: str | None) -> list[str]:
+    return [line.strip() for line in read_text(path, encoding).removesuffix("\n").split("\n")]

@@ -6,9 +6,9 @@ from typing import Annotated
 
 import typer
 
-from sentprune.cli.bench_options import Format
+from sentprune.cli.bench_options import Format, Out
 from sentprune.cli.options import (
-    Output,
+    Encoding,
     ParserName,
     Plugins,
     Seed,
@@ -44,23 +44,27 @@ def label_new(
         str | None, typer.Option(metavar="FORMAT", help="As for compress; by default the suffix.")
     ] = None,
     field: Annotated[str | None, typer.Option(help="The text field of JSON Lines or CSV.")] = None,
+    encoding: Encoding = None,
     parser: ParserName = None,
     seed: Seed = 0,
 ) -> None:
-    """Write a page that asks, for each candidate, whether it can be removed."""
+    """Write a page that asks, for each candidate, whether it can be removed.
+
+    Example: sentprune label new articles.txt -o page.html
+    """
     from sentprune.annotation.label_page import draw_sentences, write_label_page
     from sentprune.documents.formats import guess_format, read_blocks
     from sentprune.documents.language import is_foreign
     from sentprune.storage.files import check_writable, open_text
     from sentprune.syntax.parser import DEFAULT_PARSER, language_of
 
-    if page.suffix.lower() not in (".html", ".htm"):
+    if not _is_html(page):
         raise SentpruneError(f"Browsers will not open {page} as a page. End its name in .html.")
     check_writable(page)
     parser = parser or DEFAULT_PARSER
     language = language_of(parser)
     input_format = "lines" if lines else input_format or guess_format(file)
-    with open_text(file) as text:
+    with open_text(file, encoding) as text:
         blocks = read_blocks(text, str(file), input_format, language=language, field=field)
         passages = (passage for block in blocks for passage in block.passages)
         drawn, is_sample = draw_sentences(passages, sentences, parser, seed)
@@ -84,18 +88,22 @@ def label_merge(
         Path, typer.Option("-o", "--output", metavar="FILE", help="The data set to write (JSON).")
     ],
     output_format: Format = "table",
+    encoding: Encoding = None,
 ) -> None:
-    """Join annotators' answers by majority into a data set, and report their agreement."""
+    """Join annotators' answers by majority into a data set, and report their agreement.
+
+    Example: sentprune label merge page.html page-Ann.csv page-Bo.csv -o labels.json
+    """
     from sentprune.annotation.label_merge import merge_labels
-    from sentprune.benchmarks.results import check_format, render
-    from sentprune.cli.annotate_tables import agreement_table
+    from sentprune.benchmarks.annotation import agreement_table
+    from sentprune.benchmarks.report import check_format, render
 
     check_format(output_format)
     _refuse_to_replace(output, files)
-    labelled, tallies = merge_labels(files)
-    _refuse_to_replace(output, [tally.page for tally in tallies])
+    labelled, votes = merge_labels(files, encoding=encoding)
+    _refuse_to_replace(output, [each.page for each in votes])
     labelled.write(output)
-    print(render([agreement_table(tallies)], output_format), end="")
+    print(render([agreement_table(votes)], output_format), end="")
     print(f"Wrote {output}, for sentprune bench classifiers or sentprune train.", file=sys.stderr)
 
 
@@ -113,15 +121,20 @@ def rate_new(
     models: Annotated[str | None, typer.Option(metavar="a,b", help="Models to run.")] = None,
     runs: Annotated[str, typer.Option(metavar="1,2,4", help="Runs of each model.")] = "1",
     raters: Annotated[int, typer.Option(min=2, max=1000, help="Each gets one page.")] = 2,
+    guards: Annotated[bool, typer.Option(help="As for compress.")] = True,
+    encoding: Encoding = None,
     plugins: Plugins = None,
     seed: Seed = 0,
 ) -> None:
-    """Write blind, shuffled pages that give each compression to two raters."""
+    """Write blind, shuffled pages that give each compression to two raters.
+
+    Example: sentprune rate new sentences.txt --models subtree,gentle -o study
+    """
     from sentprune.annotation.study import KEY_NAME, Study
     from sentprune.annotation.systems import gather_systems
 
     sentences, systems = gather_systems(
-        file, outputs or [], split_names(models), split_runs(runs), plugins or []
+        file, outputs or [], split_names(models), split_runs(runs), plugins=plugins or (), guards=guards, encoding=encoding
     )
     study = Study.design(sentences, systems, raters, seed)
     pages = study.write(folder)
@@ -138,21 +151,46 @@ def rate_report(
         list[Path], typer.Argument(help="The study's folder, and any CSV files that lie elsewhere.")
     ],
     output_format: Format = "table",
-    output: Output = None,
+    output: Annotated[
+        Path | None,
+        typer.Option(
+            "-o", "--output", metavar="FILE", help="Write here; a name in .html gets the page."
+        ),
+    ] = None,
+    out: Out = None,
+    encoding: Encoding = None,
 ) -> None:
-    """Report each system's mean ratings, with intervals, ratio and paired significance."""
+    """Report each system's mean ratings, with intervals, ratio and paired significance.
+
+    Example: sentprune rate report study -o report.html
+    """
+    from sentprune.annotation.page import batch_of
     from sentprune.annotation.ratings import collect_ratings
-    from sentprune.benchmarks.results import check_format, render
-    from sentprune.cli.annotate_tables import rating_tables
+    from sentprune.benchmarks.annotation import rating_report
+    from sentprune.benchmarks.report import check_format, render
     from sentprune.storage.files import open_output
 
     check_format(output_format)
-    ratings = collect_ratings(files)
+    ratings = collect_ratings(files, encoding=encoding)
+    report = rating_report(ratings)
     _refuse_to_replace(output, ratings.files)
+    if output and output.is_file() and batch_of(output):
+        raise SentpruneError(f"{output} is a page or a key that answers need. Give another name.")
+    if out:
+        for stem in report.parts:
+            _refuse_to_replace(out / f"{stem}.csv", ratings.files)
+        report.save(out)
     with open_output(output) as file:
-        file.write(render(rating_tables(ratings), output_format))
+        if output and _is_html(output):
+            file.write(report.html())
+        else:
+            file.write(render([*report.findings, *report.tables], output_format))
+
+
+def _is_html(path: Path) -> bool:
+    return path.suffix.lower() in (".html", ".htm")
 
 
 def _refuse_to_replace(output: Path | None, inputs: list[Path]) -> None:
     if output and output.resolve() in {path.resolve() for path in inputs}:
-        raise SentpruneError(f"{output} is one of the inputs. Give -o another name.")
+        raise SentpruneError(f"{output} is one of the inputs. Write somewhere else.")
