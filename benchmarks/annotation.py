@@ -1,6 +1,7 @@
 """What `label merge` and `rate report` show of people's answers."""
 
 from collections.abc import Sequence
+from dataclasses import astuple
 
 from sentprune.annotation.label_merge import PageVotes
 from sentprune.annotation.ratings import BEST, QUESTIONS, WORST, PairedTest, Ratings
@@ -13,10 +14,9 @@ from sentprune.benchmarks.report import (
     ResultColumn,
     ResultTable,
     signature,
+    verdict,
     winner_sentence,
 )
-from sentprune.metrics.significance import SIGNIFICANCE
-
 
 
 def agreement_table(pages: Sequence[PageVotes]) -> ResultTable:
@@ -27,7 +27,9 @@ def agreement_table(pages: Sequence[PageVotes]) -> ResultTable:
     for each in pages:
         labels = each.labels
         counts = [len(each.sentences), len(labels), labels.count(True), labels.count(False)]
-        rows.append([each.page.name, each.annotators, *counts, each.ties, each.kappa, each.left_out])
+        rows.append(
+            [each.page.name, each.annotators, *counts, each.ties, each.kappa, each.left_out]
+        )
     note = "A tie counts as N. Kappa is over the candidates that every annotator answered."
     return ResultTable("Labels by majority", columns, rows, [note])
 
@@ -53,14 +55,19 @@ def _chart(ratings: Ratings, question: str, tests: Sequence[PairedTest]) -> Inte
     """The systems, best first. Those that are significantly worse than the best are faint."""
     intervals = {name: ratings.interval(name, question) for name in ratings.study.systems}
     ranked = sorted(intervals, key=lambda name: -intervals[name][0])
-    apart = [{t.first, t.second} for t in tests if t.question == question and _is_significant(t)]
+    apart = [{t.first, t.second} for t in tests if t.question == question and t.is_significant]
     estimates = [
         Estimate(name, *intervals[name], marked=name == ranked[0], faint={ranked[0], name} in apart)
         for name in ranked
     ]
     note = "Means with 95% intervals. Grey is significantly worse than the best."
     return Intervals(
-        question.capitalize(), "mean rating", estimates, spec=".2f", limits=(WORST, BEST), notes=[note]
+        question.capitalize(),
+        "mean rating",
+        estimates,
+        spec=".2f",
+        limits=(WORST, BEST),
+        notes=[note],
     )
 
 
@@ -113,17 +120,7 @@ def _tests_table(tests: Sequence[PairedTest], signed: str) -> ResultTable:
         ResultColumn("verdict"),
     ]
     rows: list[list[Cell]] = [
-        [t.question, t.first, t.second, t.difference, t.p, t.p_holm, _verdict(t)] for t in tests
+        [*astuple(t), verdict(t.difference, is_significant=t.is_significant)] for t in tests
     ]
     note = "Two-sided paired t-tests over sentences. Holm's p allows for the number of pairs."
     return ResultTable("Paired differences", columns, rows, [note], signed)
-
-
-def _is_significant(test: PairedTest) -> bool:
-    return test.p_holm < SIGNIFICANCE
-
-
-def _verdict(test: PairedTest) -> str:
-    if not _is_significant(test):
-        return "no difference"
-    return "better" if test.difference > 0 else "worse"

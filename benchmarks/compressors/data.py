@@ -16,23 +16,27 @@ def is_pair_file(data: str) -> bool:
     return data not in CORPORA and Path(data).is_file()
 
 
-def pairs_to_score(data: str, split: str) -> list[Pair]:
+def pairs_to_score(data: str, split: str, encoding: str | None = None) -> list[Pair]:
     """All of a file comes in the file's order, so that a file of outputs lines up with it."""
-    whole_file = split == "all" and is_pair_file(data)
-    pairs = read_pairs(Path(data)) if whole_file else load_pairs(data, split)
+    if split == "all" and is_pair_file(data):
+        pairs = read_pairs(Path(data), encoding=encoding)
+    else:
+        pairs = load_pairs(data, split, encoding=encoding)
     if not pairs:
         raise SentpruneError(f"The {split} split of {data} is empty. Use --split all.")
     return pairs
 
 
-def english_pairs(data: str, split: str) -> list[Pair]:
+def english_pairs(data: str, split: str, encoding: str | None = None) -> list[Pair]:
     if language_of(parser_for(data)) != LANGUAGE:
         raise SentpruneError(f"Roles are for English only. Run: sentprune bench compressors {data}")
-    return pairs_to_score(data, split)
+    return pairs_to_score(data, split, encoding)
 
 
-def english_examples(data: str, split: str, parser: str = DEFAULT_PARSER) -> list[Example]:
-    return make_examples(english_pairs(data, split), parser)
+def english_examples(
+    data: str, split: str, encoding: str | None = None, parser: str = DEFAULT_PARSER
+) -> list[Example]:
+    return make_examples(english_pairs(data, split, encoding), parser)
 
 
 def short_names(paths: Sequence[str]) -> dict[str, str]:

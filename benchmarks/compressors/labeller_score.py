@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 
-from sentprune.benchmarks.results import Cell, Column, ResultTable, signature
+from sentprune.benchmarks.report import Cell, ResultColumn, ResultTable, signature
 from sentprune.datasets.role_examples import annotate, counterparts, parse_propbank
 from sentprune.roles.frames import Frame
 from sentprune.roles.labeller import Labeller
@@ -31,7 +31,7 @@ def labeller_table(labeller: Labeller, path: Path) -> ResultTable:
     names = dict.fromkeys([_ARGUMENTS, _PREDICATES, *(name for name, _ in wanted.most_common())])
     return ResultTable(
         "The role labeller on verbal predicates, with predicted parses and predicates",
-        [*map(Column, ("role", "count", "precision", "recall")), Column("f1", "F1")],
+        [*map(ResultColumn, ("role", "count", "precision", "recall")), ResultColumn("f1", "F1")],
         [row(name) for name in names],
         signature=signature(data=path.name, trained=labeller.data, parser=labeller.parser),
     )

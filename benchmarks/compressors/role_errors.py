@@ -6,7 +6,7 @@ from itertools import groupby
 
 import numpy as np
 
-from sentprune.benchmarks.results import Cell, Column, ResultTable
+from sentprune.benchmarks.report import Cell, ResultColumn, ResultTable
 from sentprune.compressors.method import Method
 from sentprune.compressors.methods.margin.problem import Keep
 from sentprune.datasets.pairs import Example
@@ -40,13 +40,13 @@ def error_tables(
     return [
         ResultTable(
             f"Table 4: the sentences in which {name} errs most, each with its worst frame",
-            [*map(Column, ("sentence", "version", "text"))],
+            [*map(ResultColumn, ("sentence", "version", "text"))],
             rows,
             signature=signature,
         ),
         ResultTable(
             "Errors on predicates, and on the arguments of rightly kept predicates",
-            [Column("error"), Column("count")],
+            [ResultColumn("error"), ResultColumn("count")],
             kinds.most_common(),
             [f"{len(cases)} of {len(examples)} sentences have one."],
             signature,

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from sentprune.benchmarks.results import Cell, Column, ResultTable
+from sentprune.benchmarks.report import Cell, ResultColumn, ResultTable
 from sentprune.compressors.methods.margin.method import MarginMethod
 from sentprune.compressors.methods.margin.problem import Decoder
 from sentprune.compressors.methods.mcdonald import McDonald
@@ -35,12 +35,12 @@ def speed_table(
         solvers = _solvers(method, sentences) if isinstance(method, MarkovLogic) else [None] * 3
         rows.append([name, training, decoding, *solvers])
     columns = [
-        Column("system"),
-        Column("training_seconds", "training, s", ".1f"),
-        Column("decoding_seconds", "decoding, s", ".2f"),
-        Column("search_seconds", "search alone, s"),
-        Column("highs_seconds", "by HiGHS, s"),
-        Column("same_as_highs", "same result"),
+        ResultColumn("system"),
+        ResultColumn("training_seconds", "training, s", ".1f"),
+        ResultColumn("decoding_seconds", "decoding, s", ".2f"),
+        ResultColumn("search_seconds", "search alone, s"),
+        ResultColumn("highs_seconds", "by HiGHS, s"),
+        ResultColumn("same_as_highs", "same result"),
     ]
     notes = [
         "Decoding includes role labelling, grounding and word scores.",

@@ -5,10 +5,16 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
-from sentprune.benchmarks.compressors.comparison import GOLD, Scored, compare, differences_table
-from sentprune.benchmarks.compressors.scoring import HEADINGS, Scorer, System
-from sentprune.benchmarks.compressors.systems import run_compressor
-from sentprune.benchmarks.results import Cell, Column, ResultTable
+from sentprune.benchmarks.compressors.report import differences_table
+from sentprune.benchmarks.compressors.scoreboard import (
+    GOLD,
+    ScoredSystem,
+    bootstrap_tests,
+    score_systems,
+)
+from sentprune.benchmarks.compressors.scoring import HEADINGS, ReferenceScorer
+from sentprune.benchmarks.compressors.systems import System, run_compressor
+from sentprune.benchmarks.report import Cell, ResultColumn, ResultTable
 from sentprune.compressors.method import Method
 from sentprune.compressors.methods.margin.method import MarginMethod, offset_for_ratio
 from sentprune.compressors.methods.mcdonald import McDonald
@@ -67,8 +73,8 @@ def survival_table(examples: Sequence[Example], signature: str) -> ResultTable:
     labels = dict.fromkeys([*_TABLE_1, *(label for label, _ in total.most_common())])
     return ResultTable(
         "Table 1: how often an argument survives with its predicate",
-        [*map(Column, ("label", "kept", "total", "ratio"))]
-        + [Column(f"paper_{key}", f"paper's {key}") for key in ("kept", "total", "ratio")],
+        [*map(ResultColumn, ("label", "kept", "total", "ratio"))]
+        + [ResultColumn(f"paper_{key}", f"paper's {key}") for key in ("kept", "total", "ratio")],
         [
             [each, kept[each], total[each], kept[each] / total[each], *_TABLE_1.get(each, _ABSENT)]
             for each in labels
@@ -83,13 +89,13 @@ def survival_table(examples: Sequence[Example], signature: str) -> ResultTable:
 
 
 def systems_tables(
-    scorer: Scorer, methods: Mapping[str, Method], signature: str, seed: int
+    scorer: ReferenceScorer, methods: Mapping[str, Method], signature: str, seed: int
 ) -> list[ResultTable]:
     """Table 3, and what roles add if both networks are among `methods`."""
     systems = [_run(name, method, scorer) for name, method in methods.items()]
-    comparison = compare(scorer, systems)
-    rows, pairs = comparison.rows, list(comparison.entries)
-    named = {entry.system.name: entry for entry, _ in comparison.entries}
+    board = score_systems(scorer, systems)
+    rows, pairs = board.rows, list(board.baselines.items())
+    named = {row.system.name: row for row in board.baselines}
     full, plain = methods.get(WITH_ROLES), methods.get(WITHOUT_ROLES)
     notes = ["Each method by its own decoder, without guards. CompR is the mean rate of tokens."]
     if isinstance(full, MarginMethod) and isinstance(plain, MarginMethod):
@@ -99,7 +105,7 @@ def systems_tables(
             f"{WITHOUT_ROLES}, no offset": _with_offset(plain, 0.0),
         }
         extra = [_run(name, method, scorer) for name, method in variants.items()]
-        matched, *as_learnt = (Scored(system, scorer.score(system)) for system in extra)
+        matched, *as_learnt = (ScoredSystem(system, scorer.score(system)) for system in extra)
         rows += [matched, *as_learnt]
         pairs += [(named[WITH_ROLES], named[WITHOUT_ROLES]), (named[WITH_ROLES], matched)]
         pairs.append((as_learnt[0], as_learnt[1]))
@@ -109,29 +115,31 @@ def systems_tables(
         ]
     if isinstance(mcdonald := methods.get("mcdonald"), McDonald):
         system = _at_gold_length(mcdonald, scorer)
-        rows.append(Scored(system, scorer.score(system)))
+        rows.append(ScoredSystem(system, scorer.score(system)))
         notes.append("gold length: told how many tokens each reference has, so not a fair rival.")
     notes.append("The paper had another parser, labeller and split: compare orderings only.")
     shown = {"token_rate": "CompR", "ratio": "ratio"} | HEADINGS
-    columns = [Column("system"), *(Column(key, heading) for key, heading in shown.items())] + [
-        Column(f"paper_{key}", f"paper's {shown[key]}")
+    columns = [
+        ResultColumn("system"),
+        *(ResultColumn(key, heading) for key, heading in shown.items()),
+    ] + [
+        ResultColumn(f"paper_{key}", f"paper's {shown[key]}")
         for key in ("token_rate", "f1_dep", "f1_srl")
     ]
     cells = [
-        [str(row.system), *map(row.value, shown), *_TABLE_3.get(row.system.name, _ABSENT)]
-        for row in rows
+        [row.label, *map(row.value, shown), *_TABLE_3.get(row.system.name, _ABSENT)] for row in rows
     ]
     return [
         ResultTable("Table 3: results of sentence compression", columns, cells, notes, signature),
-        differences_table(pairs, comparison.measures, signature, seed),
+        differences_table(bootstrap_tests(pairs, board.measures, seed), signature),
     ]
 
 
-def _run(name: str, method: Method, scorer: Scorer) -> System:
+def _run(name: str, method: Method, scorer: ReferenceScorer) -> System:
     return run_compressor(name, Pipeline(method), scorer.texts, Settings(guards=False))
 
 
-def _at_gold_length(method: McDonald, scorer: Scorer) -> System:
+def _at_gold_length(method: McDonald, scorer: ReferenceScorer) -> System:
     rates = scorer.score_references()["token_rate"].counts[:, 0]
     outputs = []
     for sentence, rate in zip(_parse(method, scorer.texts), rates, strict=True):
@@ -179,5 +187,9 @@ def weights_table(
         if 0 < 2 * top < len(listed):
             listed = listed[:top] + listed[-top:]
         rows += [[name, binding, weight] for binding, weight in listed]
-    columns = [Column("formula"), Column("binding"), Column("weight", spec="+.3f")]
+    columns = [
+        ResultColumn("formula"),
+        ResultColumn("binding"),
+        ResultColumn("weight", spec="+.3f"),
+    ]
     return ResultTable("Learned weights", columns, rows, notes, signature)

@@ -2,9 +2,9 @@
 
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
 from statistics import fmean
 
+from sentprune.benchmarks.compressors.systems import System
 from sentprune.datasets.pairs import Pair
 from sentprune.metrics import structure
 from sentprune.metrics.bootstrap import Tally
@@ -23,27 +23,7 @@ _BATCH = 256
 _TOKEN = re.compile(r"\w+(?:[-.,]\w+)*|'\w+|--|\S")
 
 
-@dataclass(frozen=True)
-class System:
-    """What one compressor, with one choice of settings, made of each sentence."""
-
-    name: str
-    outputs: Sequence[str]
-    runs: int | None = None
-    target: float | None = None
-    """The ratio that it was asked for."""
-    speed: float | None = None
-    """Sentences a second."""
-    references: Sequence[str] | None = None
-    """The references in the system's own tokenisation, to stand in for the corpus's."""
-    label: str = ""
-    """The name with whatever settings tell it from the others."""
-
-    def __str__(self) -> str:
-        return self.label or self.name
-
-
-class Scorer:
+class ReferenceScorer:
     """Without a parser it leaves out F1-Dep and F1-SRL; outside English, F1-SRL."""
 
     def __init__(self, pairs: Sequence[Pair], parser: Parser | None) -> None:

@@ -2,16 +2,38 @@
 
 import time
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import KW_ONLY, dataclass, replace
 from itertools import product
+from pathlib import Path
 
-from sentprune.benchmarks.compressors.scoring import System
+from sentprune.benchmarks.compressors.data import short_names
 from sentprune.benchmarks.llmlingua import llmlingua_outputs
 from sentprune.compressors.passage import Passage, Settings
 from sentprune.compressors.pipeline import Pipeline
+from sentprune.errors import import_extra
 from sentprune.progress import track
 
 LLMLINGUA = "llmlingua"
+
+
+@dataclass(frozen=True)
+class System:
+    """What one compressor, with one choice of settings, made of each sentence."""
+
+    name: str
+    outputs: Sequence[str]
+    runs: int | None = None
+    target: float | None = None
+    """The ratio that it was asked for."""
+    speed: float | None = None
+    """Sentences a second."""
+    references: Sequence[str] | None = None
+    """The references in the system's own tokenisation, to stand in for the corpus's."""
+    label: str = ""
+    """The name with whatever settings tell it from the others."""
+
+    def __str__(self) -> str:
+        return self.label or self.name
 
 
 @dataclass(frozen=True)
@@ -20,31 +42,45 @@ class Grid:
 
     runs: Sequence[int] = (1,)
     ratios: Sequence[float] = ()
+    _: KW_ONLY
     guards: bool = True
     jobs: int = 1
 
 
+def load_pipelines(
+    models: Sequence[str], parser: str | None = None, plugins: Sequence[Path] = ()
+) -> dict[str, Pipeline]:
+    """Our own models by their short names. LLMLingua, if named, is only checked to be installed."""
+    if LLMLINGUA in models:
+        import_extra("llmlingua", "llmlingua")
+    return {
+        name: Pipeline.load(model, parser, plugins)
+        for name, model in short_names(models).items()
+        if model != LLMLINGUA
+    }
+
+
 def run_compressor(
-    name: str, compressor: Pipeline, texts: Sequence[str], settings: Settings, jobs: int = 1
+    name: str, pipeline: Pipeline, texts: Sequence[str], settings: Settings, jobs: int = 1
 ) -> System:
     passages = [
         Passage(text, f"sentence {number}", one_sentence=True)
         for number, text in enumerate(texts, 1)
     ]
     # Whatever loads on first use is no part of the speed.
-    list(compressor.compress_passages(passages[:1], settings))
+    list(pipeline.compress_passages(passages[:1], settings))
     start = time.perf_counter()
-    results = compressor.compress_passages(passages, settings, jobs)
+    results = pipeline.compress_passages(passages, settings, jobs)
     outputs = [result.text for result in track(results, name, "sentences", len(texts))]
     speed = len(texts) / (time.perf_counter() - start)
     return System(name, outputs, settings.runs, settings.ratio, speed)
 
 
-def run_grid(name: str, compressor: Pipeline, texts: Sequence[str], grid: Grid) -> Iterator[System]:
+def run_grid(name: str, pipeline: Pipeline, texts: Sequence[str], grid: Grid) -> Iterator[System]:
     ratios: Sequence[float | None] = grid.ratios
     for ratio, runs in product(ratios or [None], grid.runs):
         settings = Settings(runs=runs, ratio=ratio, guards=grid.guards)
-        system = run_compressor(name, compressor, texts, settings, grid.jobs)
+        system = run_compressor(name, pipeline, texts, settings, grid.jobs)
         yield replace(system, label=_label(name, runs if len(grid.runs) > 1 else None, ratio))
 
 

@@ -10,7 +10,7 @@ from sentprune.benchmarks.report.charts import (
     RankDiagram,
     TreeDiagram,
 )
-from sentprune.benchmarks.report.findings import Finding, winner_sentence
+from sentprune.benchmarks.report.findings import Finding, verdict, winner_sentence
 from sentprune.benchmarks.report.formats import FORMATS, check_format, render
 from sentprune.benchmarks.report.plots import Plot, Series, precision_recall_plot, roc_plot
 from sentprune.benchmarks.report.report import Report
@@ -45,5 +45,6 @@ __all__ = [
     "render",
     "roc_plot",
     "signature",
+    "verdict",
     "winner_sentence",
 ]

@@ -45,3 +45,9 @@ def winner_sentence(
     names = f"{', '.join(rest)} and {last}" if rest else last
     lead = f" It is {leads[0]}." if leads else ""
     return f"{opening}, but {names} cannot be told from it.{lead}"
+
+
+def verdict(difference: float, *, is_significant: bool) -> str:
+    if not is_significant:
+        return "no difference"
+    return "better" if difference > 0 else "worse"

@@ -49,7 +49,7 @@ class Report:
     def state(self, finding: Finding, *, first: bool = False) -> None:
         """The page opens with the findings, whenever they were stated."""
         self.findings.insert(0 if first else len(self.findings), finding)
-        self._print(finding)
+        self.show(finding)
 
     def section(self, heading: str) -> None:
         """Put the parts that follow under a heading of the page."""
@@ -58,13 +58,13 @@ class Report:
     def add(self, stem: str, part: Part, *, printed: bool = True) -> None:
         self.parts[stem], self._headings[stem] = part, self._heading
         if printed:
-            self._print(part)
+            self.show(part)
 
     def add_detail(self, part: Part, *, printed: bool = False) -> None:
         """Add a part that is folded away at the page's end, and has no file."""
         self.details.append(part)
         if printed:
-            self._print(part)
+            self.show(part)
 
     def attach(self, stem: str, table: ResultTable) -> None:
         """Add a table that is too long to read, as a CSV file alone."""
@@ -117,7 +117,8 @@ class Report:
     def tables(self) -> list[ResultTable]:
         return [p for p in (*self.parts.values(), *self.details) if isinstance(p, ResultTable)]
 
-    def _print(self, part: Part | Finding) -> None:
+    def show(self, part: Part | Finding) -> None:
+        """Print a part now, if it has a form in the output format and need not wait."""
         if self.output_format is None or self.output_format in ("csv", "json"):
             return
         if isinstance(part, ResultTable) and self.output_format == "table":

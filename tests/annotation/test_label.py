@@ -1,8 +1,12 @@
 import csv
 import json
+import re
 
 import pytest
 
+from sentprune.annotation import label_page
+from sentprune.annotation.label_page import is_fair
+from sentprune.annotation.page import Item
 from sentprune.datasets.labelled import LabelledSet
 
 PAPER_EXAMPLE = "A woman was injured by a falling tree in the Gresham neighborhood."
@@ -155,3 +159,62 @@ def test_a_missing_page_and_an_empty_text_are_explained(new, save, merge, cli, t
     page.unlink()
     merge(answers).assert_refused("PAGE.html")
     cli("label", "new", "-", "-o", page, stdin="\n").assert_refused("no sentence")
+
+
+@pytest.mark.parametrize(
+    ("struck", "shorter", "expected"),
+    [
+        ("The [well-known] mayor left.", "The mayor left.", True),
+        ("[Sadly], a [very] old man left.", "An old man left.", True),
+        ("It rose [5%] today.", "It rose today.", True),
+        ("我[昨天]走了。", "我走了。", True),
+        ("He did[n't] go.", "He didn't go.", False),
+        ("He did[n't] go.", "He did go.", False),
+        ("The [well]-known mayor left.", "The known mayor left.", False),
+        ("It cost [$]5 [today].", "It cost $5.", False),
+        ("[He left] and she wept.", "She wept.", False),
+        ("The [very] very old dog.", "The very very old dog.", False),
+    ],
+)
+def test_a_fair_question_strikes_out_the_whole_words_that_its_result_lacks(
+    struck, shorter, expected
+):
+    assert is_fair(Item(re.split(r"[][]", struck), shorter)) == expected
+
+
+def test_answers_to_an_older_pages_false_questions_are_left_out(
+    new, save, merge, page_data, tmp_path, monkeypatch
+):
+    text = "The well-known mayor didn't attend Monday's $5 million fund-raiser."
+    fair = len(page_data(new(text, "fair.html"))["items"])
+    with monkeypatch.context() as unfiltered:
+        unfiltered.setattr(label_page, "is_fair", lambda _: True)
+        page = new(text)
+    false = len(page_data(page)["items"]) - fair
+    outcome = merge(*(save(page, name, saying("Y" * 99)) for name in ("Ann", "Bo")))
+    assert f"Left out {2 * false} answers to {false} questions" in outcome.err
+    (merged,) = LabelledSet.read(tmp_path / "labels.json").sentences
+    removable = [candidate.text for candidate, _ in merged.labelled_candidates()]
+    assert len(removable) == fair
+    assert "well-known" in removable
+    assert not {"n't", "did", "well", "$"} & set(removable)
+
+
+def test_names_in_an_unknown_encoding_are_told_apart(new, save, merge):
+    def saved(name, encoding):
+        path = save(page, name, saying("Y" * 8), page.with_name(f"{name}-{encoding}.csv"))
+        path.write_text(path.read_text("utf-8-sig"), encoding)
+        return path
+
+    page = new()
+    files = [saved("Иван", "cp1251"), saved("Олег", "cp1251"), saved("山田", "shift_jis")]
+    assert json.loads(merge(*files).out)["tables"][0]["rows"][0]["annotators"] == 3
+    merge(saved("Zoë", "cp1252"), saved("Zoë", "utf-8")).assert_refused("duplicate")
+
+
+def test_text_in_another_encoding_needs_the_option(cli, page_data, tmp_path):
+    (tmp_path / "in.txt").write_text("The old café closed on Friday.", "cp1252")
+    command = ("label", "new", tmp_path / "in.txt", "-o", tmp_path / "page.html")
+    cli(*command).assert_refused("--encoding")
+    assert cli(*command, "--encoding", "cp1252").status == 0
+    assert "café" in "".join(page_data(tmp_path / "page.html")["items"][0]["parts"])

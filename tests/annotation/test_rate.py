@@ -127,3 +127,36 @@ def test_models_are_run_for_the_study(cli, tmp_path, sample):
         == cli("compress", "--lines", "--runs", 4, stdin=text).out.split("\n")[:4]
     )
     assert list(systems) == ["subtree-run1", "subtree-run4"]
+
+
+def test_an_interval_stays_on_the_scale(study, save, cli, tmp_path):
+    study()
+    save(
+        tmp_path / "study/rater-1.html",
+        "Ann",
+        lambda _, item: [4, 2] if "0" in item["shorter"] else [5, 1],
+    )
+    row = json.loads(cli("rate", "report", tmp_path / "study", "--format", "json").out)["tables"][
+        0
+    ]["rows"][0]
+    assert (row["readability_high"], row["informativeness_low"]) == (5, 1)
+    assert row["readability_low"] == pytest.approx(
+        stats.ttest_1samp([4, *[5] * 5], 0).confidence_interval().low
+    )
+
+
+def test_reports_saved_in_the_study_disturb_and_replace_nothing(study, save, cli, tmp_path):
+    study()
+    folder = tmp_path / "study"
+    for number in (1, 2):
+        save(folder / f"rater-{number}.html", f"R{number}", scores())
+    first = cli("rate", "report", folder)
+    assert first.out.startswith("zebra has the best readability, 4.00, which is 2.00 above quagga.")
+    assert "but quagga cannot be told from it" in first.out
+    assert cli("rate", "report", folder, "--format", "csv", "-o", folder / "all.csv").status == 0
+    assert cli("rate", "report", folder, "--out", folder, "-o", folder / "mine.html").status == 0
+    assert (folder / "mine.html").read_bytes() == (folder / "report.html").read_bytes()
+    assert cli("rate", "report", folder) == first
+    cli("rate", "report", folder, "-o", folder / "rater-1.html").assert_refused("answers need")
+    (folder / "R1.csv").replace(folder / "means.csv")
+    cli("rate", "report", folder, "--out", folder).assert_refused("one of the inputs")

@@ -36,11 +36,15 @@ class PageVotes:
         return [label for each in self.sentences for label in each.labels.values()]
 
 
-def merge_labels(paths: Sequence[Path], *, encoding: str | None = None) -> tuple[LabelledSet, list[PageVotes]]:
+def merge_labels(
+    paths: Sequence[Path], *, encoding: str | None = None
+) -> tuple[LabelledSet, list[PageVotes]]:
     """`paths` are saved answers and their pages; a single page is also looked for beside them."""
     batches = {path: batch_of(path) for path in paths}
     pages = {batch: path for path, batch in batches.items() if batch}
-    answers = [read_answers(path, ["answer"], _SCALE, encoding) for path in paths if not batches[path]]
+    answers = [
+        read_answers(path, ["answer"], _SCALE, encoding) for path in paths if not batches[path]
+    ]
     if not answers:
         raise SentpruneError("There are no answers to merge. Name the CSV files that people saved.")
     if not pages:

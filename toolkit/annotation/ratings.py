@@ -15,7 +15,7 @@ from sentprune.annotation.answers import Answers, holds_answers, read_answers, r
 from sentprune.annotation.page import find_beside
 from sentprune.annotation.study import KEY_NAME, Study
 from sentprune.errors import SentpruneError, warn
-from sentprune.metrics.significance import holm
+from sentprune.metrics.significance import SIGNIFICANCE, holm
 from sentprune.metrics.words import size
 
 QUESTIONS = ("readability", "informativeness")
@@ -33,6 +33,10 @@ class PairedTest:
     """Of a two-sided paired t-test over sentences; NaN with fewer than two of them."""
     p_holm: float
     """Adjusted for all comparisons on this question."""
+
+    @property
+    def is_significant(self) -> bool:
+        return self.p_holm < SIGNIFICANCE
 
 
 @dataclass(frozen=True)
@@ -136,7 +140,9 @@ def _read(paths: Sequence[Path], encoding: str | None) -> tuple[Path, Study, lis
         raise SentpruneError(
             f"Saved from another batch than {key}: {', '.join(strangers)}. Leave such a file out."
         )
-    refuse_duplicates(answers, lambda a, b: a.page == b.page, "Each page counts once: leave one out.")
+    refuse_duplicates(
+        answers, lambda a, b: a.page == b.page, "Each page counts once: leave one out."
+    )
     for first, second in itertools.combinations(answers, 2):
         if first.has_name_of(second):
             warn(

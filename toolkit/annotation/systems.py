@@ -50,7 +50,9 @@ def gather_systems(
         pipeline = Pipeline.load(model, plugins=plugins)
         passages = [Passage(lines[i], f"{path}, line {i + 1}", one_sentence=True) for i in filled]
         for count in runs:
-            results = list(pipeline.compress_passages(passages, Settings(runs=count, guards=guards)))
+            results = list(
+                pipeline.compress_passages(passages, Settings(runs=count, guards=guards))
+            )
             warn_about(zip(passages, results, strict=True))
             suffix = f"-run{count}" if runs != [1] else ""
             add(Path(model).name.removesuffix(".model") + suffix, [each.text for each in results])

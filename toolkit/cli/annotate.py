@@ -134,7 +134,13 @@ def rate_new(
     from sentprune.annotation.systems import gather_systems
 
     sentences, systems = gather_systems(
-        file, outputs or [], split_names(models), split_runs(runs), plugins=plugins or (), guards=guards, encoding=encoding
+        file,
+        outputs or [],
+        split_names(models),
+        split_runs(runs),
+        plugins=plugins or (),
+        guards=guards,
+        encoding=encoding,
     )
     study = Study.design(sentences, systems, raters, seed)
     pages = study.write(folder)

@@ -5,8 +5,9 @@ from typing import Annotated
 
 import typer
 
-from sentprune.cli.bench_options import Format
+from sentprune.cli.bench_options import Format, Out
 from sentprune.cli.options import (
+    Encoding,
     Jobs,
     ParserName,
     Plugins,
@@ -40,7 +41,8 @@ def compressors(
     split: Annotated[
         str | None,
         typer.Option(
-            metavar="train|dev|test|all", help="By default a corpus's test split, or all of a file."
+            metavar="train|dev|test|all",
+            help="By default a corpus's test split, or all of a file that no model learnt from.",
         ),
     ] = None,
     limit: Annotated[
@@ -56,37 +58,35 @@ def compressors(
     structure: Annotated[
         bool, typer.Option(help="Parse the outputs, for F1-Dep and F1-SRL.")
     ] = True,
+    encoding: Encoding = None,
     parser: ParserName = None,
     plugins: Plugins = None,
     jobs: Jobs = None,
     seed: Seed = 1,
     output_format: Format = "table",
-    out: Annotated[
-        Path | None,
-        typer.Option(metavar="DIR", help="Also save the tables, a plot and all outputs here."),
-    ] = None,
+    out: Out = None,
 ) -> None:
-    """Score compressors against references, beside two baselines."""
-    from sentprune.benchmarks.compressors.experiment import Experiment
-    from sentprune.benchmarks.compressors.report import f1_against_ratio, save
-    from sentprune.benchmarks.compressors.systems import Grid
-    from sentprune.benchmarks.results import check_format, render
-    from sentprune.compressors.method import DEFAULT_MODEL
-    from sentprune.compressors.streaming import core_count
-    from sentprune.storage.files import check_writable
+    """Score compressors against references, beside two baselines.
 
-    check_format(output_format)
+    Example: sentprune bench compressors sample --models subtree,mln --out report
+    """
+    from sentprune.benchmarks.compressors.benchmark import CompressorBenchmark
+    from sentprune.benchmarks.compressors.report import report_results
+    from sentprune.benchmarks.compressors.systems import Grid
+    from sentprune.benchmarks.report import Report
+    from sentprune.compressors.method import DEFAULT_MODEL
+    from sentprune.workers import core_count
+
+    report = Report(output_format, out)
     if outputs_gold and not outputs:
         raise SentpruneError("--outputs-gold is for files of outputs. Add --outputs FILE.")
-    if out:
-        check_writable(out / "scores.csv")
     grid = Grid(
         split_runs(runs),
         split_numbers(ratio, float, 1, "--ratio takes numbers above 0 and up to 1, as in 0.5,0.7"),
-        guards,
-        jobs or core_count(),
+        guards=guards,
+        jobs=jobs or core_count(),
     )
-    outcome = Experiment(
+    benchmark = CompressorBenchmark(
         corpus,
         split_names(models) or ([] if outputs else [DEFAULT_MODEL]),
         grid,
@@ -94,18 +94,13 @@ def compressors(
         limit=limit,
         output_files=outputs or (),
         output_references=outputs_gold,
+        encoding=encoding,
         parser=parser,
         plugins=plugins or (),
         structure=structure,
         seed=seed,
-    ).run()
-    # A CSV stream holds one table; `--out` has the other.
-    tables = [outcome.scores] if output_format == "csv" else [outcome.scores, outcome.differences]
-    print(render(tables, output_format), end="")
-    if output_format == "table" and len(outcome.comparison.entries) > 1:
-        print(f"\n{f1_against_ratio(outcome).text()}", end="")
-    if out:
-        save(outcome, out)
+    )
+    report_results(benchmark.run(), report)
 
 
 def register(bench: typer.Typer) -> None:

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from sentprune.cli.bench_options import Format
-from sentprune.cli.options import Seed, command_group, split_names
+from sentprune.cli.options import Encoding, Seed, command_group, split_names
 from sentprune.errors import SentpruneError
 
 commands = command_group("The Markov Logic paper's tables, the labeller's score, learned weights.")
@@ -17,15 +17,20 @@ Model = Annotated[str, typer.Option(metavar="NAME|PATH", help="A shipped model o
 
 @commands.command()
 def survival(
-    corpus: Corpus = "written", split: Split = "train", output_format: Format = "table"
+    corpus: Corpus = "written",
+    split: Split = "train",
+    encoding: Encoding = None,
+    output_format: Format = "table",
 ) -> None:
     """Table 1: how often each role survives with its predicate."""
     from sentprune.benchmarks.compressors.data import english_examples
     from sentprune.benchmarks.compressors.role_tables import survival_table
-    from sentprune.benchmarks.results import check_format, render, signature
+    from sentprune.benchmarks.report import check_format, render, signature
 
     check_format(output_format)
-    table = survival_table(english_examples(corpus, split), signature(data=corpus, split=split))
+    table = survival_table(
+        english_examples(corpus, split, encoding), signature(data=corpus, split=split)
+    )
     print(render([table], output_format), end="")
 
 
@@ -37,20 +42,21 @@ def systems(
     ] = None,
     split: Split = "test",
     seed: Seed = 1,
+    encoding: Encoding = None,
     output_format: Format = "table",
 ) -> None:
     """Table 3: compression rate, F1-Dep and F1-SRL, and what roles add."""
     from sentprune.benchmarks.compressors.data import english_pairs, short_names
     from sentprune.benchmarks.compressors.role_tables import PAPER_SYSTEMS, systems_tables
-    from sentprune.benchmarks.compressors.scoring import Scorer
-    from sentprune.benchmarks.results import check_format, render, signature
+    from sentprune.benchmarks.compressors.scoring import ReferenceScorer
+    from sentprune.benchmarks.report import check_format, render, signature
     from sentprune.compressors.method import load_method, shipped_models
     from sentprune.syntax.parser import load_parser
 
     check_format(output_format)
     names = short_names(split_names(models) or [*dict.fromkeys(PAPER_SYSTEMS + shipped_models())])
     methods = {name: load_method(model) for name, model in names.items()}
-    scorer = Scorer(english_pairs(corpus, split), load_parser())
+    scorer = ReferenceScorer(english_pairs(corpus, split, encoding), load_parser())
     signed = signature(data=corpus, split=split, seed=seed)
     print(render(systems_tables(scorer, methods, signed, seed), output_format), end="")
 
@@ -61,17 +67,18 @@ def errors(
     model: Model = "mln",
     split: Split = "test",
     count: Annotated[int, typer.Option(min=1, help="How many sentences to list.")] = 5,
+    encoding: Encoding = None,
     output_format: Format = "table",
 ) -> None:
     """Table 4: a model's worst sentences with their roles, and its errors by kind."""
     from sentprune.benchmarks.compressors.data import english_examples
     from sentprune.benchmarks.compressors.role_errors import error_tables
-    from sentprune.benchmarks.results import check_format, render, signature
+    from sentprune.benchmarks.report import check_format, render, signature
     from sentprune.compressors.method import load_method
 
     check_format(output_format)
     method = load_method(model)
-    examples = english_examples(corpus, split, method.parser)
+    examples = english_examples(corpus, split, encoding, method.parser)
     signed = signature(data=corpus, split=split, model=model)
     print(render(error_tables(model, method, examples, count, signed), output_format), end="")
 
@@ -86,7 +93,7 @@ def labeller(
 ) -> None:
     """The role labeller's precision, recall and F1."""
     from sentprune.benchmarks.compressors.labeller_score import labeller_table
-    from sentprune.benchmarks.results import check_format, render
+    from sentprune.benchmarks.report import check_format, render
     from sentprune.roles.labeller import SHIPPED_LABELLER, Labeller
 
     check_format(output_format)
@@ -107,7 +114,7 @@ def weights(
 ) -> None:
     """A Markov Logic network's learned weights, by formula."""
     from sentprune.benchmarks.compressors.role_tables import weights_table
-    from sentprune.benchmarks.results import render, signature
+    from sentprune.benchmarks.report import render, signature
     from sentprune.compressors.method import load_method
     from sentprune.compressors.methods.mln.method import MarkovLogic
 
@@ -120,15 +127,20 @@ def weights(
 
 
 @commands.command()
-def speed(corpus: Corpus = "written", output_format: Format = "table") -> None:
+def speed(
+    corpus: Corpus = "written", encoding: Encoding = None, output_format: Format = "table"
+) -> None:
     """Training and decoding times, and the network's solver beside HiGHS."""
     from sentprune.benchmarks.compressors.data import english_examples, english_pairs
     from sentprune.benchmarks.compressors.role_speed import speed_table
-    from sentprune.benchmarks.results import check_format, render, signature
+    from sentprune.benchmarks.report import check_format, render, signature
 
     check_format(output_format)
-    train, dev = english_examples(corpus, "train"), english_examples(corpus, "dev")
-    test = english_pairs(corpus, "test")
+    train, dev = (
+        english_examples(corpus, "train", encoding),
+        english_examples(corpus, "dev", encoding),
+    )
+    test = english_pairs(corpus, "test", encoding)
     print(render([speed_table(train, dev, test, signature(data=corpus))], output_format), end="")
 
 

@@ -1,12 +1,15 @@
 import csv
 import io
 import json
+import re
 
 import pytest
 
-from sentprune.benchmarks.compressors import experiment, systems
+from sentprune.benchmarks.compressors import benchmark, systems
+from sentprune.benchmarks.compressors.held_out import record_training_sentences
 from sentprune.benchmarks.compressors.output_files import read_outputs
 from sentprune.errors import SentpruneError
+from sentprune.storage.model_file import ModelFile
 
 PAIRS = [
     ("She sold the old house yesterday.", "She sold the house."),
@@ -83,18 +86,82 @@ def test_the_first_system_is_tested_against_the_others(cli, pairs, peer):
 
 
 def test_llmlingua_is_asked_for_the_references_ratio(bench, pairs, monkeypatch):
-    monkeypatch.setattr(experiment, "import_extra", lambda *_: None)
+    monkeypatch.setattr(systems, "import_extra", lambda *_: None)
     monkeypatch.setattr(systems, "llmlingua_outputs", lambda texts, _: [t[:8] for t in texts])
     rows = bench(pairs, "--models", "llmlingua", "--no-structure")
     assert float(rows["llmlingua @0.63"]["ratio"]) == pytest.approx(14 / 46)
 
 
-def test_scoring_on_training_data_is_pointed_out(cli, pairs, tmp_path):
-    assert cli("train", pairs, "--method", "mln", "-o", tmp_path / "own.model").status == 0
-    assert (
-        "trained on" in cli("bench", "compressors", pairs, "--models", tmp_path / "own.model").err
+def test_the_report_opens_with_the_winner_and_who_ties(cli, pairs, tmp_path):
+    pairs.write_text(
+        "".join(f"On day {n} she sold the house.\tShe sold the house.\n" for n in range(9))
     )
-    assert "trained on" not in cli("bench", "compressors", pairs, "--models", "mln").err
+    versions = {"short": ["house"] * 9, "exact": ["She sold the house."] * 9}
+    versions["near"] = ["She sold the", *versions["exact"][1:]]
+    options = ["--no-structure", "--out", tmp_path / "out"]
+    for name, lines in versions.items():
+        (tmp_path / f"{name}.txt").write_text("\n".join(lines))
+        options += ["--outputs", tmp_path / f"{name}.txt"]
+    shown = cli("bench", "compressors", pairs, *options).out
+    answer = "exact has the best word F1, 1.000, but near cannot be told from it. It is 0.600 above short."
+    assert shown.startswith(answer)
+    assert re.search(r"─\nexact .*← best system\nnear ", shown)
+    assert re.search(r"exact +near .*no difference", shown)
+    assert f">{answer}</h1>" in (tmp_path / "out" / "report.html").read_text("utf-8")
+    saved = csv.DictReader((tmp_path / "out" / "scores.csv").read_text().splitlines())
+    assert [row["system"] for row in saved][2::2] == list(versions)
+
+
+def test_a_model_is_scored_on_the_part_that_it_did_not_learn_from(cli, sample, tmp_path):
+    def scored(data, *options):
+        outcome = cli(
+            "bench",
+            "compressors",
+            data,
+            "--models",
+            model,
+            "--no-structure",
+            "--jobs",
+            1,
+            "--format",
+            "json",
+            *options,
+        )
+        table = json.loads(outcome.out)["tables"][0]
+        return (
+            re.search(r"split:(\w+)\|sentences:(\d+)", table["signature"]).groups(),
+            outcome.err,
+            table["rows"],
+        )
+
+    data, model = tmp_path / "pairs.tsv", tmp_path / "own.model"
+    lines = [f"{pair.text}\t{pair.references[0]}\n" for pair in sample[:16]]
+    data.write_text("".join(lines[:13]), "utf-8")
+    assert cli("train", data, "--method", "mln-no-srl", "--epochs", 1, "-o", model).status == 0
+    (tmp_path / "gold.txt").write_text(
+        "".join(f"{pair.references[0]}\n" for pair in sample[:13]), "utf-8"
+    )
+    part, warning, rows = scored(data, "--outputs", tmp_path / "gold.txt")
+    assert part == ("test", "2")
+    assert "trained on 11 of these 13" in warning
+    assert rows[-2]["f1"] == 1
+    part, warning, _ = scored(data, "--split", "all")
+    assert (part, "trained on 11" in warning) == (("all", "13"), True)
+    assert scored(data, "--models", "mln-no-srl")[:2] == (("all", "13"), "")
+
+    record_training_sentences(ModelFile.read(model), str(data)).write(model)
+    (renamed := tmp_path / "more.tsv").write_text("".join(reversed(lines)), "utf-8")
+    assert scored(renamed)[0] == ("unseen", "5")
+    data.write_text("".join(lines[13:]), "utf-8")
+    assert scored(data)[:2] == (("all", "3"), "")
+
+
+def test_files_in_another_encoding_need_the_option(cli, bench, pairs, peer):
+    pairs.write_text("The old café closed.\tThe café closed.\n", "cp1252")
+    peer.write_text("The café closed.\n", "cp1252")
+    options = [pairs, "--outputs", peer, "--no-structure"]
+    cli("bench", "compressors", *options).assert_refused("--encoding")
+    assert float(bench(*options, "--encoding", "cp1252")["peer"]["f1"]) == 1
 
 
 def test_published_outputs_get_their_known_scores(bench, corpora):
@@ -104,13 +171,13 @@ def test_published_outputs_get_their_known_scores(bench, corpora):
     assert float(rows["delete-nothing"]["f1"]) == pytest.approx(0.584, abs=5e-4)
 
 
-def test_several_runs_on_google_stand_beside_table_6(bench, corpora):
-    rows = bench(
-        "google", "--models", "mln-no-srl", "--runs", "1,2", "--limit", 200, "--no-structure"
-    )
-    once, twice = rows["mln-no-srl x1"], rows["mln-no-srl x2"]
-    assert (once["paper_ratio"], twice["paper_ratio"]) == ("0.63", "0.55")
-    assert float(twice["table_6_ratio"]) < float(once["table_6_ratio"]) == float(once["ratio"])
+def test_table_6_comes_from_runs_without_guards(bench, corpora, monkeypatch):
+    monkeypatch.setattr(benchmark, "TABLE_6_SENTENCES", 20)
+    options = ["google", "--models", "mln-no-srl", "--runs", "1,2", "--limit", 20, "--no-structure"]
+    guarded, bare = bench(*options), bench(*options, "--no-guards")
+    for name, paper in (("mln-no-srl x1", "0.63"), ("mln-no-srl x2", "0.55")):
+        assert guarded[name]["paper_ratio"] == paper
+        assert guarded[name]["table_6_ratio"] == bare[name]["ratio"] != guarded[name]["ratio"]
 
 
 @pytest.mark.parametrize(
