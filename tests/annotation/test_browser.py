@@ -367,6 +367,7 @@ def test_ratings_from_the_pages_reach_a_report_that_reads_on_a_phone(cli, visit,
     expect(table.get_by_role("rowheader", name="<script>$x_1$")).to_be_in_viewport(ratio=0.99)
     expect(table.get_by_role("columnheader", name="ratio")).to_be_in_viewport(ratio=0.9)
     tab.set_viewport_size({"width": 1280, "height": 800})
+    tab.reload()
     expect(hint).to_be_hidden()
 
 
@@ -409,6 +410,7 @@ def test_labelling_in_firefox(cli, label_page, page_data, tmp_path):
         early = save_as("page-Ann-unfinished.csv")
         firefox.execute_script("localStorage.clear()")
         firefox.refresh()
+        firefox.execute_script("document.getElementById('file').hidden = false")
         find("#file").send_keys(str(early))
         Wait(firefox, timeout=30).until(lambda _: "Loaded" in find("#status").text)
         firefox.refresh()

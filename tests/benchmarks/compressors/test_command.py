@@ -103,7 +103,8 @@ def test_the_report_opens_with_the_winner_and_who_ties(cli, pairs, tmp_path):
         (tmp_path / f"{name}.txt").write_text("\n".join(lines))
         options += ["--outputs", tmp_path / f"{name}.txt"]
     shown = cli("bench", "compressors", pairs, *options).out
-    answer = "exact has the best word F1, 1.000, but near cannot be told from it. It is 0.600 above short."
+    answer = "exact has the best word F1, 1.000, but near cannot be told from it."
+    answer += " It is 0.600 above short."
     assert shown.startswith(answer)
     assert re.search(r"─\nexact .*← best system\nnear ", shown)
     assert re.search(r"exact +near .*no difference", shown)

@@ -4,7 +4,6 @@ const byId = (id) => document.getElementById(id);
 const page = JSON.parse(byId("page").textContent);
 const questions = [...document.querySelectorAll("fieldset[data-column]")];
 const columns = questions.map((question) => question.dataset.column);
-const gestureButtons = document.querySelectorAll(".choices button, #undo");
 // Longer than a double tap, and shorter than anyone needs to read a sentence.
 const REST_MILLISECONDS = 400;
 
@@ -120,7 +119,8 @@ function undo() {
 
 // The second half of a double tap must not land on what the first half brought up.
 function rest() {
-  const setResting = (state) => gestureButtons.forEach((button) => button.setAttribute("aria-disabled", state));
+  const buttons = document.querySelectorAll(".choices button, #undo, .link");
+  const setResting = (state) => buttons.forEach((button) => button.setAttribute("aria-disabled", state));
   setResting(true);
   clearTimeout(restTimer);
   restTimer = setTimeout(() => setResting(false), REST_MILLISECONDS);
@@ -154,7 +154,8 @@ function type(event) {
   const choices = byId("work").hidden ? [] : [...document.querySelectorAll(".next button")];
   const chosen = choices.find((button) => button.value === key);
   const undoes = key === "U" || key === "BACKSPACE";
-  if (chosen || undoes || (event.repeat && key === "ENTER")) event.preventDefault();
+  const wouldScroll = key === " " && event.target === byId("work");
+  if (chosen || undoes || wouldScroll || (event.repeat && key === "ENTER")) event.preventDefault();
   // A key that is held down would answer questions unseen.
   if (event.repeat) return;
   if (chosen) answer(chosen);
@@ -300,7 +301,7 @@ byId("file").addEventListener("change", async ({ target }) => {
 for (const button of document.querySelectorAll("[data-save]")) {
   button.addEventListener("click", (event) => event.detail < 2 && save());
 }
-for (const button of gestureButtons) button.addEventListener("click", press);
+for (const button of document.querySelectorAll(".choices button, #undo")) button.addEventListener("click", press);
 addEventListener("keydown", type);
 addEventListener("resize", fitSentences);
 // The same page in a second tab must not write over this one's answers with older ones.
