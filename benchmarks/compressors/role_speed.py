@@ -8,7 +8,7 @@ import numpy as np
 
 from sentprune.benchmarks.report import Cell, ResultColumn, ResultTable
 from sentprune.compressors.methods.margin.method import MarginMethod
-from sentprune.compressors.methods.margin.problem import Decoder
+from sentprune.compressors.methods.margin.problem import Inference
 from sentprune.compressors.methods.mcdonald import McDonald
 from sentprune.compressors.methods.mln.inference import IntegerProgram
 from sentprune.compressors.methods.mln.method import MarkovLogic, MarkovLogicWithoutRoles
@@ -53,7 +53,7 @@ def speed_table(
 def _solvers(network: MarkovLogic, sentences: Sequence[Sentence]) -> list[Cell]:
     problems = [network.problem(sentence) for sentence in sentences]
 
-    def solve(decoders: Sequence[Decoder]) -> list[list[bool]]:
+    def solve(decoders: Sequence[Inference]) -> list[list[bool]]:
         return [
             decoder.best(np.full(problem.length, network.tuning.offset)).tolist()
             for decoder, problem in zip(decoders, problems, strict=True)
