@@ -10,6 +10,8 @@ from sklearn.model_selection import StratifiedGroupKFold, StratifiedKFold
 from sentprune.datasets.table import Table
 from sentprune.errors import SentpruneError
 
+_MOST_BALANCED_GROUPS = 5000
+
 
 class Split(NamedTuple):
     """The rows to train on, and the rows to test on."""
@@ -35,6 +37,10 @@ def assign_folds(table: Table, folds: int, seed: int, *, grouped: bool = False) 
             f"{table.name} has {count} {unit}, fewer than the {folds} folds. "
             f"Add {unit}, or lower --folds."
         )
+    if groups is not None and count > _MOST_BALANCED_GROUPS:
+        # StratifiedGroupKFold places groups one by one. So many even out by their first rows alone.
+        _, firsts, group_of_row = np.unique(groups, return_index=True, return_inverse=True)
+        return assign_folds(table.with_rows(firsts), folds, seed)[group_of_row]
     assigned = np.empty(len(table), np.intp)
     if np.bincount(table.labels).max() < folds:
         # scikit-learn refuses these; dealing the classes out in turn is as stratified as can be.

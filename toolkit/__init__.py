@@ -1,8 +1,10 @@
-"""Shorten sentences by deleting words.
+"""Shorten sentences by deleting words, and compare the classifiers that decide which.
 
-docs/compressing.md lists the public API.
+docs/compressing.md describes `compress` and `Compressor`, and docs/benchmarking.md `benchmark` and
+`read_table`.
 """
 
+import importlib
 from typing import TYPE_CHECKING, Any
 
 from sentprune import telemetry
@@ -10,16 +12,38 @@ from sentprune.errors import SentpruneError, SentpruneWarning
 
 if TYPE_CHECKING:
     from sentprune.api import Compressor, compress
+    from sentprune.benchmarks.classifiers.benchmark import benchmark
+    from sentprune.classifiers.fitted import FittedClassifier
+    from sentprune.datasets.read import read_table
 
-__all__ = ["Compressor", "SentpruneError", "SentpruneWarning", "compress"]
+__all__ = [
+    "Compressor",
+    "FittedClassifier",
+    "SentpruneError",
+    "SentpruneWarning",
+    "benchmark",
+    "compress",
+    "read_table",
+]
+_HOMES = {
+    "Compressor": "api",
+    "compress": "api",
+    "benchmark": "benchmarks.classifiers.benchmark",
+    "FittedClassifier": "classifiers.fitted",
+    "read_table": "datasets.read",
+}
 
 telemetry.switch_off()
 
+# Hidden from type checkers, which would otherwise accept any misspelt name.
+if not TYPE_CHECKING:
 
-def __getattr__(name: str) -> Any:
-    """Import the API on first use, so that `--help` does not wait for numpy."""
-    if name not in __all__:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    from sentprune import api
+    def __getattr__(name: str) -> Any:
+        """Import a name on first use, so that `--help` does not wait for numpy."""
+        if name not in _HOMES:
+            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+        return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
 
-    return getattr(api, name)
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})

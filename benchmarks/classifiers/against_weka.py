@@ -1,33 +1,32 @@
 """Our classifiers and rankers beside Weka's, on the same tables and folds, in one run."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 
-from sentprune.benchmarks.classifiers.design import Design
+from sentprune.benchmarks.classifiers.design import Design, stacked
 from sentprune.benchmarks.classifiers.experiment import Experiment
+from sentprune.benchmarks.classifiers.predictions import Predictions
 from sentprune.benchmarks.classifiers.weka import Weka
-from sentprune.benchmarks.results import Cell, Column, ResultTable, signature
+from sentprune.benchmarks.report import Cell, ResultColumn, ResultTable, signature
 from sentprune.classifiers.registry import PAPER_CLASSIFIERS
 from sentprune.datasets.table import Table
 from sentprune.progress import track
-from sentprune.selection.folds import assign_folds
 from sentprune.selection.ranking import feature_scores
 from sentprune.selection.search import RANKERS
 
 EXAMPLES = ("iris", "vote", "credit-g", "diabetes", "soybean", "segment-challenge")
 CLASSIFIERS = (*PAPER_CLASSIFIERS, "simple-logistic", "j48")
 _COLUMNS = (
-    Column("data"),
-    Column("classifier"),
-    Column("folds"),
-    Column("accuracy", spec=".4f"),
-    Column("weka_accuracy", "Weka's", ".4f"),
-    Column("points", "difference, points", "+.2f"),
-    Column("seconds", spec=".2f"),
-    Column("weka_seconds", "Weka's", ".2f"),
-    Column("speedup", "times faster", ".1f"),
+    ResultColumn("data"),
+    ResultColumn("classifier"),
+    ResultColumn("folds"),
+    ResultColumn("accuracy", spec=".4f"),
+    ResultColumn("weka_accuracy", "Weka's", ".4f"),
+    ResultColumn("points", "difference, points", "+.2f"),
+    ResultColumn("seconds", spec=".2f"),
+    ResultColumn("weka_seconds", "Weka's", ".2f"),
+    ResultColumn("speedup", "times faster", ".1f"),
 )
 
 
@@ -40,19 +39,18 @@ def compare_classifiers(
     times: dict[str, list[tuple[float, float]]] = {}
     for design, name in track([(d, n) for d in designs for n in names], "Weka", "runs"):
         table = design.table
-        with Experiment(design, jobs=1, cache=False) as experiment:
-            outcome = experiment.cross_validate([name])[name]
-        folds = assign_folds(table, design.folds, design.seed)
-        theirs = weka.cross_validate(table, name, folds, time_limit)
-        done = len(np.unique(folds[theirs.predicted >= 0]))
-        if not done:
+        theirs = _weka_predictions(weka, design, name, time_limit)
+        if not (done := len(theirs.folds)):
             rows.append([table.name, name, 0, *[None] * (len(_COLUMNS) - 3)])
             continue
-        ours = replace(outcome, tests=outcome.tests[:done], folds=outcome.folds[:done])
-        accuracy = design.confusion(ours.rows, theirs.predicted[ours.rows]).accuracy
-        gaps.append(100 * (ours.confusion.accuracy - accuracy))
+        with Experiment(design, jobs=1, cache=False) as experiment:
+            found = experiment.predict({name: experiment.fits(name, design.all_columns)[:done]})
+            experiment.require(found)
+        ours = found[name]
+        accuracies = [ours.score("accuracy"), theirs.score("accuracy")]
+        gaps.append(100 * (accuracies[0] - accuracies[1]))
         speed = [ours.seconds, theirs.seconds, theirs.seconds / ours.seconds]
-        rows.append([table.name, name, done, ours.confusion.accuracy, accuracy, gaps[-1], *speed])
+        rows.append([table.name, name, done, *accuracies, gaps[-1], *speed])
         if name in PAPER_CLASSIFIERS:
             times.setdefault(table.name, []).append((ours.seconds, theirs.seconds))
 
@@ -69,8 +67,23 @@ def compare_classifiers(
                 f"The paper's four on {data}: {own:.2f} s against {other:.1f} s, "
                 f"{other / own:.0f} times faster."
             )
-    signed = signature(folds=design.folds, seed=design.seed, weka=weka.jar.name)
+    scored = {"folds": design.folds} if design.test is None else {"test": design.test.name}
+    signed = signature(**scored, seed=design.seed, weka=weka.jar.name)
     return ResultTable("Classifiers beside Weka's", _COLUMNS, rows, notes, signed)
+
+
+def _weka_predictions(weka: Weka, design: Design, spec: str, time_limit: float) -> Predictions:
+    """Those of the folds that Weka finished in time."""
+    table = design.table if design.test is None else stacked(design.table, design.test)
+    first = len(table) - len(design.tested)
+    folds = np.full(len(table), -1)
+    for number, split in enumerate(design.splits):
+        folds[first + split.test] = number
+    run = weka.cross_validate(table, spec, folds, time_limit)
+    tests = [split.test for split in design.splits if run.predicted[first + split.test[0]] >= 0]
+    share = np.array(run.seconds / max(1, len(tests)))
+    results = [{"predicted": run.predicted[first + test], "seconds": share} for test in tests]
+    return Predictions(design, tests, results)
 
 
 def compare_rankers(weka: Weka, tables: Sequence[Table]) -> ResultTable:
@@ -79,7 +92,7 @@ def compare_rankers(weka: Weka, tables: Sequence[Table]) -> ResultTable:
             np.abs(feature_scores(table, method) - weka.attribute_scores(table, method)).max()
         )
 
-    columns = [Column("data"), *(Column(method, spec=".6f") for method in RANKERS)]
+    columns = [ResultColumn("data"), *(ResultColumn(method, spec=".6f") for method in RANKERS)]
     rows: list[list[Cell]] = [[t.name, *(gap(t, method) for method in RANKERS)] for t in tables]
     title = "Largest difference from Weka in any feature's score"
     return ResultTable(title, columns, rows, (), signature(weka=weka.jar.name))

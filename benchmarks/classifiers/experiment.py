@@ -2,14 +2,22 @@
 
 import functools
 from collections.abc import Mapping, Sequence, Sized
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar
 
 from sentprune.benchmarks.classifiers.cluster import Cluster
 from sentprune.benchmarks.classifiers.design import Design
-from sentprune.benchmarks.classifiers.fold_cache import FoldCache, table_digest
+from sentprune.benchmarks.classifiers.fold_cache import FoldCache
 from sentprune.benchmarks.classifiers.predictions import Arrays, Predictions
-from sentprune.benchmarks.classifiers.tasks import ClassifierFailed, Fit, Order, Task, perform
-from sentprune.benchmarks.results import signature
+from sentprune.benchmarks.classifiers.tasks import (
+    ClassifierFailed,
+    Fit,
+    Order,
+    Task,
+    fit,
+    guarded,
+    perform,
+    tuned,
+)
 from sentprune.classifiers.registry import BUILT_IN, classifier_names, pack_plugin
 from sentprune.errors import SentpruneError, warn
 from sentprune.progress import track
@@ -33,11 +41,14 @@ class Experiment:
         scheduler: str | None = None,
         cache: bool = True,
     ) -> None:
-        self.design, self.table, self.splits = design, design.table, design.splits()
+        self.design, self._splits = design, design.splits
+        if design.tune:
+            design.check_inner_folds("Tuning", "leave out --tune")
+        self._refitted: dict[str, tuple[str, Any]] = {}
         self.failures: dict[str, ClassifierFailed] = {}
         work = functools.partial(perform, design)
         # A user's estimator may bring a library that does not survive a fork.
-        only_ours = set(classifier_names()) <= set(BUILT_IN)
+        only_ours = design.own is None and set(classifier_names()) <= set(BUILT_IN)
         self._workers = Cluster(work, scheduler) if scheduler else Pool(work, jobs, fork=only_ours)
         self._cache = FoldCache(design if cache else None)
 
@@ -48,20 +59,6 @@ class Experiment:
         self._workers.close()
         self._cache.close()
 
-    @functools.cached_property
-    def signature(self) -> str:
-        table, design = self.table, self.design
-        return signature(
-            data=f"{table.name}@{table_digest(table)[:8]}",
-            features=len(table.attributes),
-            protocol=design.protocol,
-            folds=design.folds,
-            repeats=design.repeats,
-            seed=design.seed,
-            balance=design.balance,
-            positive=design.positive_name,
-        )
-
     def cross_validate(self, classifiers: Sequence[str]) -> dict[str, Predictions]:
         """The predictions, from all features, of each classifier that did not fail."""
         plans = {name: self.fits(name, self.design.all_columns) for name in classifiers}
@@ -70,14 +67,24 @@ class Experiment:
         return predictions
 
     def fits(self, classifier: str, columns: Subset) -> list[Fit]:
-        return [Fit(classifier, columns, *split) for split in self.splits]
+        """A task for each fold."""
+        return [Fit(classifier, columns, *split, self.design.tune_by) for split in self._splits]
+
+    def refit(self, classifier: str) -> tuple[str, Any]:
+        """The spec that tuning chooses on all rows, and its estimator fitted on them."""
+        design = self.design
+        if classifier not in self._refitted:
+            with guarded(classifier):
+                spec = tuned(design, classifier, design.table, design.tune_by)
+                self._refitted[classifier] = spec, fit(design, spec, design.table)
+        return self._refitted[classifier]
 
     def predict(
         self, plans: Mapping[Key, Sequence[Fit]], label: str = ""
     ) -> dict[Key, Predictions]:
         """The pooled predictions of each plan whose classifier did not fail."""
         return {
-            key: Predictions(self.design, [fit.test for fit in plans[key]], folds)
+            key: Predictions(self.design, [task.test for task in plans[key]], folds)
             for key, folds in self.run(plans, label).items()
         }
 
@@ -123,7 +130,7 @@ class Experiment:
 
     def _pack(self, classifier: str) -> bytes:
         try:
-            return pack_plugin(classifier)
+            return b"" if self.design.is_own(classifier) else pack_plugin(classifier)
         except Exception as error:  # an object's own pickling code may raise anything
             cause = f"It cannot be sent to a worker ({error}). Make that object in the function."
             self._record(ClassifierFailed(classifier, cause))

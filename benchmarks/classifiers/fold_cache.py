@@ -6,39 +6,27 @@ import site
 import sqlite3
 import sys
 import sysconfig
-import zipfile
 from contextlib import suppress
-from dataclasses import astuple
 from importlib.metadata import version
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
 from sentprune import classifiers, metrics, selection
-from sentprune.benchmarks.classifiers.design import Design
+from sentprune.benchmarks.classifiers.design import Design, digest, table_digest
 from sentprune.benchmarks.classifiers.predictions import Arrays
 from sentprune.benchmarks.classifiers.tasks import Task
-from sentprune.datasets.table import Table
 from sentprune.errors import SentpruneError, warn
 from sentprune.storage.cache import cache_dir
 from sentprune.storage.plugins import loaded_plugin_files, plugin_digest
 
-_VERSION = 1
+_VERSION = 2
 _KEPT_EXPERIMENTS = 20
+_CHECKSUM_BYTES = 32
+# SQLite quotes a damaged schema in its message, which then may not decode.
+_DAMAGE = (sqlite3.Error, UnicodeDecodeError, MemoryError)
 _LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "imbalanced-learn", "mlxtend")
-
-
-def digest(*parts: object) -> str:
-    hashed = hashlib.sha256()
-    for part in parts:
-        data = part.tobytes() if isinstance(part, np.ndarray) else repr(part).encode()
-        hashed.update(len(data).to_bytes(8) + data)
-    return hashed.hexdigest()
-
-
-def table_digest(table: Table) -> str:
-    content = (table.values, table.labels, table.weights, table.groups)
-    return digest(table.cardinalities, len(table.classes), *content)
 
 
 def _code_digest() -> str:
@@ -71,10 +59,12 @@ class FoldCache:
     def __init__(self, design: Design | None) -> None:
         """Without a `design`, results last only as long as this object."""
         self._database = _connect("")
+        self._path: Path | None = None
         if design is None:
             return
         settings = (_VERSION, design.seed, design.balance, design.positive_label)
-        key = digest(settings, table_digest(design.table), _code_digest())
+        tables = table_digest(design.table), table_digest(design.tested)
+        key = digest(settings, design.test is None, tables, _code_digest())
         try:
             self._open(cache_dir("folds") / f"{key[:32]}.sqlite")
         except (SentpruneError, OSError, sqlite3.Error) as error:
@@ -84,36 +74,53 @@ class FoldCache:
         path.touch()
         try:
             database = _connect(str(path))
-        except sqlite3.DatabaseError:
+        except _DAMAGE:
             path.unlink()
             database = _connect(str(path))
         self._database.close()
-        self._database = database
+        self._database, self._path = database, path
         with suppress(OSError):  # another run may be clearing up too
             by_age = sorted(path.parent.glob("*.sqlite"), key=lambda file: file.stat().st_mtime)
             for old in by_age[:-_KEPT_EXPERIMENTS]:
                 old.unlink()
 
     def get(self, task: Task) -> Arrays | None:
-        with suppress(sqlite3.Error, zipfile.BadZipFile, ValueError, EOFError, OSError):
-            for (data,) in self._database.execute("SELECT data FROM folds WHERE key=?", _key(task)):
+        key = _key(task)
+        for (entry,) in self._execute("SELECT data FROM folds WHERE key = ?", key):
+            data = entry[_CHECKSUM_BYTES:] if isinstance(entry, bytes) else b""
+            if entry == _checksum(key, data) + data:
                 return dict(np.load(io.BytesIO(data), allow_pickle=False))
         return None
 
     def put(self, task: Task, result: Arrays) -> None:
-        data = io.BytesIO()
-        np.savez(data, allow_pickle=False, **result)
-        with suppress(sqlite3.Error):
-            self._database.execute(
-                "REPLACE INTO folds VALUES (?, ?)", (*_key(task), data.getvalue())
-            )
+        key, file = _key(task), io.BytesIO()
+        np.savez(file, allow_pickle=False, **result)
+        data = file.getvalue()
+        self._execute("REPLACE INTO folds VALUES (?, ?)", key, _checksum(key, data) + data)
+
+    def _execute(self, statement: str, *values: object) -> list[Any]:
+        try:
+            return self._database.execute(statement, values).fetchall()
+        except _DAMAGE:
+            # The file may never take an entry again, so the next run starts a new one.
+            if self._path:
+                with suppress(OSError):
+                    self._path.unlink()
+            self._database.close()
+            self._database, self._path = _connect(""), None
+            return []
 
     def close(self) -> None:
         self._database.close()
 
 
-def _key(task: Task) -> tuple[str]:
-    return (digest(type(task).__name__, *astuple(task)),)
+def _key(task: Task) -> str:
+    return digest(type(task).__name__, *vars(task).values())
+
+
+def _checksum(key: str, data: bytes) -> bytes:
+    """It covers the key, so a damaged index cannot serve one task another's result."""
+    return hashlib.sha256(key.encode() + data).digest()
 
 
 def _connect(path: str) -> sqlite3.Connection:

@@ -1,14 +1,22 @@
 """Quality against the amount of labelled data, to tell when more labels stop paying."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
-from sentprune.benchmarks.classifiers.comparison import deciding_score, score_columns
+from sentprune.benchmarks.classifiers.design import units
 from sentprune.benchmarks.classifiers.experiment import Experiment
-from sentprune.benchmarks.classifiers.tasks import Fit
-from sentprune.benchmarks.plots import Plot, Series
-from sentprune.benchmarks.results import Cell, Column, ResultTable
+from sentprune.benchmarks.classifiers.leaderboard import metric_columns
+from sentprune.benchmarks.report import (
+    Cell,
+    Finding,
+    Plot,
+    Report,
+    ResultColumn,
+    ResultTable,
+    Series,
+)
 
 DEFAULT_CLASSIFIERS = ("lr", "smo-npk", "gradient-boosting")
 _SHARES = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 3 / 4, 1)
@@ -16,48 +24,46 @@ _SCORES = ("accuracy", "kappa", "precision", "recall", "f0.5")
 _WORTHWHILE_GAIN = 0.01
 
 
-def learning_curve(experiment: Experiment, names: Sequence[str]) -> tuple[ResultTable, Plot]:
+def report_learning_curve(experiment: Experiment, report: Report, names: Sequence[str]) -> None:
     """Each fold trains on more and more of its sentences, and is tested on the same others."""
-    table = experiment.table
-    groups = np.arange(len(table)) if table.groups is None else table.groups
+    design, table = experiment.design, experiment.design.table
+    groups, metric = units(table), design.ranking_metric
     unit = "sentences" if table.candidates else "rows" if table.groups is None else "groups"
-    random = np.random.default_rng(experiment.design.seed)
-    orders = [random.permutation(np.unique(groups[train])) for train, _ in experiment.splits]
+    random = np.random.default_rng(design.seed)
+    orders = [random.permutation(np.unique(groups[train])) for train, _ in design.splits]
     most = min(map(len, orders))
     sizes = sorted({max(1, round(share * most)) for share in _SHARES})
     plans = {
         (name, size): [
-            Fit(
-                name,
-                experiment.design.all_columns,
-                train[np.isin(groups[train], order[:size])],
-                test,
-            )
-            for (train, test), order in zip(experiment.splits, orders, strict=True)
+            replace(fit, train=fit.train[np.isin(groups[fit.train], order[:size])])
+            for fit, order in zip(experiment.fits(name, design.all_columns), orders, strict=True)
         ]
         for name in names
         for size in sizes
     }
-    outcomes = experiment.predict(plans, "Learning curve")
-    scores = {k: o.scores() for k, o in outcomes.items() if k[0] not in experiment.failures}
-    experiment.require(scores)
+    found = experiment.predict(plans, "Learning curve")
+    finished = [name for name in names if name not in experiment.failures]
+    experiment.require(finished)
 
-    measure = deciding_score(experiment)
-    heading = score_columns(measure)[0].heading
-    finished = [name for name in names if (name, most) in scores]
-    best = max(finished, key=lambda name: scores[name, most][measure])
-    half = max(1, round(most / 2))
-    gain = scores[best, most][measure] - scores[best, half][measure]
+    lines = {name: [found[name, size].score(metric) for size in sizes] for name in finished}
+    best, half = max(lines, key=lambda name: lines[name][-1]), max(1, round(most / 2))
+    gain = lines[best][-1] - found[best, half].score(metric)
     advice = "should still help" if gain >= _WORTHWHILE_GAIN else "are unlikely to help much"
-    notes = [
-        f"From {half} {unit} to {most}, the {heading} of {best} changed by {gain:+.3f}: "
-        f"more {unit} {advice}. --repeats steadies a ragged curve."
+    measure, metrics = design.metric_name(metric), list(dict.fromkeys([*_SCORES, metric]))
+    columns = [ResultColumn("classifier"), ResultColumn(unit), *metric_columns(*metrics)]
+    rows: list[list[Cell]] = [
+        [name, size, *map(found[name, size].score, metrics)] for name in finished for size in sizes
     ]
-    columns = [Column("classifier"), Column(unit), *score_columns(*_SCORES)]
-    rows: list[list[Cell]] = [[*key, *(found[s] for s in _SCORES)] for key, found in scores.items()]
-    lines = [Series(n, sizes, [scores[n, size][measure] for size in sizes]) for n in finished]
-    title = f"Learning curve on {table.name}"
-    return (
-        ResultTable(title, columns, rows, notes, experiment.signature),
-        Plot(title, f"labelled {unit}", heading, lines),
+    report.title = title = f"Learning curve on {table.name}"
+    notes = ["--repeats steadies a ragged curve."]
+    scores = ResultTable(title, columns, rows, notes, design.signature)
+    series = [Series(name, sizes, line) for name, line in lines.items()]
+    report.state(
+        Finding(
+            f"More {unit} {advice}: from {half:,} to {most:,}, the {measure} for {best} changed by "
+            f"{gain:+.3f}."
+        )
     )
+    report.add("learning-curve", Plot(title, f"labelled {unit}", measure, series))
+    report.add("learning-curve-scores", scores)
+    report.finish(scores)

@@ -1,6 +1,8 @@
 """What Churkin, Last, Litvak and Vanetik report, on their own 1,494 labelled candidates."""
 
-from sentprune.benchmarks.results import Cell
+from sentprune.benchmarks.classifiers.design import Design
+from sentprune.benchmarks.report import Cell
+from sentprune.datasets.table import REMOVE
 
 ALL_FEATURES = "all"
 MEASURES = {"precision": "precision", "recall": "recall", "f0.5": "F0.5"}
@@ -24,6 +26,15 @@ _FIGURES = {
     ("info-gain", "lmt"): (0.745, 0.771, 0.750),
     ("backward", "smo-npk"): (0.802, 0.720, 0.784),
 }
+
+
+def applies(design: Design) -> bool:
+    """Whether the run scores what the paper did: the removal of candidates."""
+    return design.table.candidates is not None and design.positive == REMOVE
+
+
+def table_2_figures(classifier: str) -> str:
+    return "/".join(f"{figure:.3f}" for figure in _FIGURES[ALL_FEATURES, classifier])
 
 
 def figure(method: str, classifier: str, measure: str) -> Cell:

@@ -8,66 +8,120 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from sentprune.benchmarks.classifiers.design import Design
+from sentprune.benchmarks.classifiers.design import Design, units
 from sentprune.classifiers.base import Floats, Ints
 from sentprune.metrics.classification import Confusion, roc_areas
+from sentprune.metrics.significance import corrected_margin, corrected_t_test
 
 Arrays = dict[str, NDArray[Any]]
 """What a task returns, in the form that the cache stores."""
+_JACKKNIFE_BLOCKS = 30
 
 
 @dataclass(frozen=True, eq=False)
 class Predictions:
-    """Pooled over all folds and repeats."""
+    """Scores are pooled over all folds and repeats."""
 
     design: Design
     tests: Sequence[Ints]
+    """Each fold's rows of `design.tested`."""
     folds: Sequence[Arrays]
+    """What `Fit.run` returned for each."""
 
     @cached_property
     def rows(self) -> Ints:
         return np.concatenate(self.tests)
 
+    @property
+    def actual(self) -> Ints:
+        return self.design.tested.labels[self.rows]
+
+    @property
+    def weights(self) -> Floats | None:
+        weights = self.design.tested.weights
+        return None if weights is None else weights[self.rows]
+
     @cached_property
     def predicted(self) -> Ints:
         return np.concatenate([fold["predicted"] for fold in self.folds])
 
-    @cached_property
-    def confusion(self) -> Confusion:
-        return self.design.confusion(self.rows, self.predicted)
+    @property
+    def class_scores(self) -> Floats:
+        """Rows by classes: probabilities or, from a classifier that has none, margins."""
+        return np.vstack([fold["scores"] for fold in self.folds])
 
-    @cached_property
-    def roc_areas(self) -> Floats:
-        scores = np.vstack([fold["scores"] for fold in self.folds])
-        labels = self.design.table.labels[self.rows]
-        return roc_areas(labels, scores, self.design.weights(self.rows))
+    @property
+    def has_probabilities(self) -> bool:
+        return bool(self.folds[0]["are_probabilities"])
 
     @property
     def seconds(self) -> float:
         return sum(float(fold["seconds"]) for fold in self.folds)
 
-    @property
-    def fold_accuracies(self) -> Floats:
-        pairs = zip(self.tests, self.folds, strict=True)
-        return np.array([self.design.confusion(t, fold["predicted"]).accuracy for t, fold in pairs])
+    @cached_property
+    def confusion(self) -> Confusion:
+        classes = len(self.design.tested.classes)
+        return Confusion.of(self.actual, self.predicted, classes, self.weights)
 
-    def scores(self, among: np.ndarray | None = None) -> dict[str, float]:
-        """The scores that come from the confusion matrix; `among` is a mask over the table."""
+    @cached_property
+    def _roc_areas(self) -> Floats:
+        return roc_areas(self.actual, self.class_scores, self.weights)
+
+    def per_class(self, metric: str) -> Floats:
         confusion = self.confusion
-        if among is not None:
-            counted = among[self.rows]
-            confusion = self.design.confusion(self.rows[counted], self.predicted[counted])
-        return {"accuracy": confusion.accuracy, "kappa": confusion.kappa} | {
-            name: confusion.summary(values, self.design.positive_label)
-            for name, values in per_class_scores(confusion).items()
-        }
+        if metric == "roc_area":
+            return self._roc_areas
+        if metric in ("f0.5", "f1"):
+            return confusion.f_score(float(metric[1:]))
+        return np.asarray(getattr(confusion, metric))
 
+    def score(self, metric: str) -> float:
+        if metric in ("accuracy", "kappa"):
+            return float(getattr(self.confusion, metric))
+        return self.confusion.summary(self.per_class(metric), self.design.positive_label)
 
-def per_class_scores(confusion: Confusion) -> dict[str, Floats]:
-    return {
-        "precision": confusion.precision,
-        "recall": confusion.recall,
-        "f0.5": confusion.f_score(0.5),
-        "f1": confusion.f_score(1),
-        "mcc": confusion.mcc,
-    }
+    def among(self, mask: NDArray[np.bool_]) -> "Predictions":
+        """The predictions for the rows of `design.tested` that `mask` marks."""
+        kept = mask[self.rows]
+        fold = {"predicted": self.predicted[kept], "scores": self.class_scores[kept]}
+        return Predictions(self.design, [self.rows[kept]], [fold])
+
+    @cached_property
+    def by_fold(self) -> list["Predictions"]:
+        pairs = zip(self.tests, self.folds, strict=True)
+        return [Predictions(self.design, [test], [fold]) for test, fold in pairs]
+
+    def samples(self, metric: str) -> Floats:
+        """Estimates of the score, whose spread gives its error: each fold's score.
+
+        A test set has no folds. It gives the jackknife's pseudo-values, each of which comes from
+        leaving out one block of its rows.
+        """
+        if self.design.test is None:
+            return np.array([fold.score(metric) for fold in self.by_fold])
+        rest = np.array([each.score(metric) for each in self._without_each_block])
+        return np.asarray(len(rest) * self.score(metric) - (len(rest) - 1) * rest)
+
+    @cached_property
+    def _without_each_block(self) -> list["Predictions"]:
+        distinct, unit = np.unique(units(self.design.tested), return_inverse=True)
+        shuffled = np.random.default_rng(self.design.seed).permutation(len(distinct))
+        blocks = shuffled[unit] % _JACKKNIFE_BLOCKS
+        return [self.among(blocks != block) for block in np.unique(blocks)]
+
+    def interval(self, metric: str) -> tuple[float, float]:
+        """The score's 95% interval, within the values that the metric can take."""
+        margin = corrected_margin(self.samples(metric), self.design.test_to_train)
+        lowest = -1 if metric in ("kappa", "mcc") else 0
+        low, high = np.clip(self.score(metric) + np.array([-margin, margin]), lowest, 1)
+        return float(low), float(high)
+
+    @property
+    def beats_guessing(self) -> bool:
+        """Whether the agreement with the classes is more than chance would explain."""
+        return self.interval("kappa")[0] > 0
+
+    def t_test(self, other: "Predictions", metric: str) -> tuple[float, float]:
+        """t, which is positive where these predictions are the better, and its p."""
+        differences = self.samples(metric) - other.samples(metric)
+        return corrected_t_test(differences, self.design.test_to_train)

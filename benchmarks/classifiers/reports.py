@@ -1,78 +1,117 @@
-"""What `bench classifiers` and `bench select` compute, in the order in which they report it."""
+"""The parts of the reports of `bench classifiers` and `bench select`, in their order."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
-from sentprune.benchmarks.classifiers import comparison, selection_tables
+from sentprune.benchmarks.classifiers import explanation, exports, selection_tables
+from sentprune.benchmarks.classifiers.design import Design
 from sentprune.benchmarks.classifiers.experiment import Experiment
-from sentprune.benchmarks.classifiers.learning_curve import DEFAULT_CLASSIFIERS, learning_curve
-from sentprune.benchmarks.classifiers.report import Report
-from sentprune.benchmarks.classifiers.subsets import plan_selection, select
-from sentprune.classifiers.registry import PAPER_CLASSIFIERS, classifier_names
+from sentprune.benchmarks.classifiers.leaderboard import Leaderboard
+from sentprune.benchmarks.classifiers.subsets import Search, Selection, plan_searches, select
+from sentprune.benchmarks.report import Listing, Report, ResultTable
+from sentprune.classifiers.registry import PAPER_CLASSIFIERS
+from sentprune.classifiers.specs import parse_spec
 from sentprune.selection.search import METHODS
 
 _ELIMINATES = "smo-npk"
+"""Backward elimination is dear, so by default only the paper's choice of classifier does it."""
+_TREES = ("j48", "lmt")
+READABLE = (*_TREES, "cvr", "lr", "simple-logistic", "smo-linear", "naive-bayes", "zero-r")
 
 
-def run_classifiers(
-    experiment: Experiment,
-    report: Report,
-    named: Sequence[str],
-    *,
-    baseline: str | None = None,
-    selection: bool = False,
-    details: bool = False,
-) -> str:
-    """Compare the `named` classifiers, or all, and return the best one's name."""
-    names = list(dict.fromkeys([*(named or classifier_names()), *filter(None, [baseline])]))
-    selecting = named or PAPER_CLASSIFIERS
-    backward = [_ELIMINATES] if _ELIMINATES in selecting else []
-    pairs = plan_selection(experiment, METHODS if selection else (), selecting, backward)
+def add_scores(report: Report, board: Leaderboard, *, details: bool = False) -> None:
+    """Only the winner's scores by class are printed, unless `details` asks for everyone's."""
+    report.state(board.finding())
+    report.add("scores", board.intervals())
+    report.add("classifiers", board.table())
+    if board.design.tune:
+        report.add("tuning", board.tuning())
+    if board.design.tested.candidates:
+        report.add("by-kind", board.by_kind())
+    for name in board.predictions:
+        for table in (board.by_class(name), board.confusion_matrix(name)):
+            report.add_detail(table, printed=details or name == board.winner)
 
-    outcomes = experiment.cross_validate(names)
-    best = comparison.winner(experiment, outcomes)
-    main = comparison.overview(experiment, names, outcomes, baseline or names[0])
-    report.add("classifiers", main)
-    if experiment.table.candidates:
-        report.add("by-kind", comparison.by_kind(experiment, outcomes))
-    for name, outcome in outcomes.items():
-        for table in comparison.details(experiment, name, outcome):
-            report.details.append(table)
-            if details or name == best:
-                report.show(table)
 
-    compared = {name: outcomes[name] for name in selecting if name in outcomes}
-    if pairs and compared:
-        report.add("table-2", selection_tables.table_2(experiment, compared))
-    if selections := select(experiment, pairs):
-        for stem, table in selection_tables.tables_3_to_5(experiment, compared, selections).items():
+def add_pictures(
+    report: Report, experiment: Experiment, board: Leaderboard, *, importances: bool = True
+) -> None:
+    """What only the page and the files show of the winner, and the tree if one took part."""
+    report.section("A closer look")
+    for stem, plot in explanation.curves(board).items():
+        report.add(stem, plot, printed=False)
+    report.add("confusion", explanation.confusion_grid(board), printed=False)
+    features = [attribute.name for attribute in board.design.table.attributes]
+    if importances and (bars := explanation.importances(experiment, board)):
+        report.add("importances", bars, printed=False)
+        features = [estimate.name for estimate in bars.estimates]
+    for name in _of_kinds(board, _TREES)[:1]:
+        if tree := explanation.tree_diagram(*experiment.refit(name)):
+            report.add("tree", tree, printed=False)
+    if mistakes := explanation.mistakes(board, features):
+        report.add("mistakes", mistakes, printed=False)
+
+
+def models(experiment: Experiment, board: Leaderboard, *, every: bool) -> list[Listing]:
+    """The text of the best model that has one, or of `every` one, best first."""
+    names = _of_kinds(board, READABLE)[: None if every else 1]
+    listings = (explanation.model_listing(*experiment.refit(name)) for name in names)
+    return [listing for listing in listings if listing]
+
+
+def _of_kinds(board: Leaderboard, kinds: Sequence[str]) -> list[str]:
+    names = (name for name in board.scores if not board.design.is_own(name))
+    return [name for name in names if parse_spec(name).name in kinds]
+
+
+def write_rows_and_folds(board: Leaderboard, report: Report, folder: Path) -> None:
+    report.attach("folds", exports.fold_scores(board))
+    exports.write_predictions(board, folder / "predictions.csv")
+
+
+def paper_searches(design: Design, named: Sequence[str]) -> list[Search]:
+    """The searches of Tables 3-5, for the `named` classifiers or else the paper's."""
+    names = named or PAPER_CLASSIFIERS
+    backward = [name for name in names if name.partition(":")[0] == _ELIMINATES]
+    return plan_searches(design, METHODS, names, backward)
+
+
+def add_paper_tables(
+    report: Report, experiment: Experiment, board: Leaderboard, searches: Sequence[Search]
+) -> ResultTable:
+    """Run `searches` for Tables 2-5, and return the board's table with their scores added."""
+    design, names = board.design, dict.fromkeys(name for _, name in searches)
+    on_all = {name: board.predictions[name] for name in names if name in board.predictions}
+    if not on_all:
+        return board.table()
+    report.section("The paper's tables")
+    report.add("table-2", selection_tables.table_2(design, on_all))
+    if selections := select(experiment, searches):
+        for stem, table in selection_tables.tables_3_to_5(design, on_all, selections).items():
             report.add(stem, table)
-        report.add("subsets", selection_tables.chosen_subsets(experiment, selections))
-        report.parts |= selection_tables.curves(experiment, selections)
-        report.parts["ranking"] = selection_tables.ranking(experiment, selections)
-        main = selection_tables.with_selection(main, selections)
-    report.finish(main)
-    return best
+        report.section("Feature selection")
+        _add_selections(report, design, selections, print_all=False)
+    return selection_tables.with_selection(board.table(), selections)
 
 
-def run_selection(
+def report_selection(
     experiment: Experiment, report: Report, named: Sequence[str], methods: Sequence[str]
 ) -> None:
-    pairs = plan_selection(experiment, methods, named or PAPER_CLASSIFIERS, named or [_ELIMINATES])
-    selections = []
-    for method in methods:
-        found = select(experiment, [pair for pair in pairs if pair[0] == method])
-        for stem, plot in selection_tables.curves(experiment, found).items():
-            report.add(stem, plot)
-        selections += found
+    design = experiment.design
+    searches = plan_searches(design, methods, named or PAPER_CLASSIFIERS, named or [_ELIMINATES])
+    selections = select(experiment, searches)
     experiment.require(selections)
-    main = selection_tables.chosen_subsets(experiment, selections)
-    report.add("ranking", selection_tables.ranking(experiment, selections))
-    report.add("subsets", main)
-    report.finish(main)
+    report.title = f"Feature selection on {design.description}"
+    report.finish(_add_selections(report, design, selections, print_all=True))
 
 
-def run_learning_curve(experiment: Experiment, report: Report, named: Sequence[str]) -> None:
-    table, plot = learning_curve(experiment, named or DEFAULT_CLASSIFIERS)
-    report.add("learning-curve-scores", table)
-    report.add("learning-curve", plot)
-    report.finish(table)
+def _add_selections(
+    report: Report, design: Design, selections: Sequence[Selection], *, print_all: bool
+) -> ResultTable:
+    subsets = selection_tables.chosen_subsets(design, selections)
+    report.state(selection_tables.finding(design, selections))
+    for stem, plot in selection_tables.curves(design, selections).items():
+        report.add(stem, plot, printed=print_all)
+    report.add("ranking", selection_tables.ranking(design, selections), printed=print_all)
+    report.add("subsets", subsets)
+    return subsets

@@ -10,30 +10,14 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import NDArray
 
+from sentprune.classifiers.specs import weka_options
 from sentprune.datasets.arff import write_arff
 from sentprune.datasets.table import Table
 from sentprune.errors import SentpruneError
+from sentprune.workers import child_process
 
 DEBIAN_JAR = Path("/usr/share/java/weka.jar")
 DEBIAN_EXAMPLES = Path("/usr/share/doc/weka/examples")
-_KERNELS = "weka.classifiers.functions.supportVector"
-SCHEMES = {
-    "lr": ["functions.Logistic"],
-    "smo-npk": ["functions.SMO", "-K", f"{_KERNELS}.NormalizedPolyKernel -E 2"],
-    "cvr": ["meta.ClassificationViaRegression"],
-    "lmt": ["trees.LMT"],
-    "smo-linear": ["functions.SMO"],
-    "smo-rbf": ["functions.SMO", "-K", f"{_KERNELS}.RBFKernel"],
-    "simple-logistic": ["functions.SimpleLogistic"],
-    "j48": ["trees.J48"],
-    "random-forest": ["trees.RandomForest", "-I", "100"],
-    "naive-bayes": ["bayes.NaiveBayes"],
-    "ibk": ["lazy.IBk"],
-    "mlp": ["functions.MultilayerPerceptron"],
-    "adaboost": ["meta.AdaBoostM1"],
-    "bagging": ["meta.Bagging"],
-    "zero-r": ["rules.ZeroR"],
-}
 _EVALUATORS = {"info-gain": "InfoGainAttributeEval", "gain-ratio": "GainRatioAttributeEval"}
 
 
@@ -60,9 +44,10 @@ class Weka:
         return next((path for path in paths if path.is_file()), None)
 
     def cross_validate(
-        self, table: Table, name: str, folds: NDArray[np.intp], time_limit: float | None = None
+        self, table: Table, spec: str, folds: NDArray[np.intp], time_limit: float | None = None
     ) -> WekaRun:
-        scheme, *options = SCHEMES[name]
+        """`folds` gives the fold in which each row is tested, or -1 if it is only trained on."""
+        scheme, *options = weka_options(spec)
         arguments = ["cv", "folds.txt", f"weka.classifiers.{scheme}", *options]
         predicted, seconds = np.full(len(table), -1), 0.0
         for fold, line in enumerate(self._run(table, folds, arguments, time_limit)):
@@ -84,19 +69,16 @@ class Weka:
             with Path(folder, "table.arff").open("w", encoding="utf-8") as file:
                 write_arff(table, file)
             np.savetxt(Path(folder, "folds.txt"), folds, "%d")
-            try:
-                output = subprocess.run(
-                    [*command, "table.arff", *arguments],
-                    cwd=folder,
-                    capture_output=True,
-                    timeout=time_limit,
-                    check=True,
-                ).stdout
-            except subprocess.TimeoutExpired as stopped:
-                output = stopped.stdout or b""
-            except subprocess.CalledProcessError as error:
-                cause = error.stderr.decode(errors="replace").strip().partition("\n")[0]
-                raise SentpruneError(
-                    f"Weka failed on {table.name} ({cause}). Check --jar, and that java is a JDK."
-                ) from None
+            pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+            with child_process([*command, "table.arff", *arguments], cwd=folder, **pipes) as java:
+                try:
+                    output, errors = java.communicate(timeout=time_limit)
+                except subprocess.TimeoutExpired as stopped:
+                    output, errors = stopped.stdout or b"", b""
+                if java.returncode:
+                    cause = errors.decode(errors="replace").strip().partition("\n")[0]
+                    raise SentpruneError(
+                        f"Weka failed on {table.name} ({cause}). "
+                        "Check --jar, and that java is a JDK."
+                    )
         return output.decode().split("\n")[:-1]

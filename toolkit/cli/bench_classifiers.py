@@ -1,214 +1,225 @@
 """`bench classifiers` and `bench select`."""
 
+import sys
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sentprune.cli import bench_weka
-from sentprune.cli.bench_options import Classifiers, Folds, Format, Out
-from sentprune.cli.options import Jobs, ParserName, Plugins, Seed, split_names
-from sentprune.errors import SentpruneError, unknown_name
+from sentprune.cli.bench_options import Classifiers, Format, Out
+from sentprune.cli.experiment_options import ExperimentOptions, with_experiment_options
+from sentprune.cli.options import split_names
+from sentprune.errors import SentpruneError, unknown_name, warn
 from sentprune.storage.files import check_writable
 
 if TYPE_CHECKING:
-    from sentprune.datasets.table import Table
+    from sentprune.benchmarks.classifiers.experiment import Experiment
+    from sentprune.benchmarks.classifiers.leaderboard import Leaderboard
+    from sentprune.benchmarks.report import Report
 
-Data = Annotated[
-    str | None,
-    typer.Argument(
-        help="A corpus, a file of pairs or labels, or an ARFF or CSV table. "
-        "By default the bundled 1,494 candidates.",
-        show_default=False,
-    ),
-]
-Protocol = Annotated[
-    str | None,
-    typer.Option(
-        metavar="paper|grouped",
-        help="grouped keeps a sentence in one fold and nests selection. "
-        "By default paper, or grouped with --group.",
-    ),
-]
-Repeats = Annotated[
-    int, typer.Option(min=1, max=1000, help="Cross-validations, on new folds each.")
-]
-Balance = Annotated[
-    str,
-    typer.Option(metavar="none|undersample|oversample|smote", help="Even out each training fold."),
-]
-Features = Annotated[str | None, typer.Option(metavar="a,b", help="Only these features.")]
-Target = Annotated[
-    str | None, typer.Option(metavar="COLUMN", help="A table's class; by default its last column.")
-]
-Group = Annotated[
-    str | None, typer.Option(metavar="COLUMN", help="Rows that agree here stay in one fold.")
-]
-Positive = Annotated[
-    str | None,
-    typer.Option(
-        metavar="CLASS", help="The class to score. By default Y, or else a mean over the classes."
-    ),
-]
-Scheduler = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Run on the Dask cluster at this address.")
-]
-Cache = Annotated[bool, typer.Option(help="Reuse finished folds, and keep new ones.")]
+DATA_HELP = (
+    "A CSV or ARFF table, a corpus, or a file of pairs or labels. By default a bundled table."
+)
+DEFAULT_DATA = "default"
 
 
 def register(bench: typer.Typer) -> None:
     bench.command("classifiers")(compare_classifiers)
     bench.command("select")(select_features)
-    bench.command("weka")(bench_weka.compare_with_weka)
 
 
+@with_experiment_options
 def compare_classifiers(
-    data: Data = None,
-    classifiers: Classifiers = None,
-    selection: Annotated[
-        bool | None,
-        typer.Option(help="Go on to Tables 2-5. By default only on the bundled table."),
+    options: ExperimentOptions,
+    data: Annotated[
+        list[str] | None,
+        typer.Argument(help=f"{DATA_HELP} Several are ranked together.", show_default=False),
     ] = None,
-    learning_curve: Annotated[
-        bool,
-        typer.Option(
-            "--learning-curve", help="Show quality against the number of sentences instead."
-        ),
-    ] = False,
+    *,
+    classifiers: Classifiers = None,
     baseline: Annotated[
         str | None,
         typer.Option(metavar="NAME", help="What the t-test compares with; by default the first."),
     ] = None,
-    details: Annotated[
-        bool, typer.Option("--details", help="Show every confusion matrix, not only the winner's.")
+    show_model: Annotated[
+        bool, typer.Option("--show-model", help="Print the tree or the coefficients.")
     ] = False,
     save_best: Annotated[
         Path | None,
-        typer.Option(metavar="PATH", help="Refit the winner, and write a model for compress."),
+        typer.Option(
+            metavar="PATH",
+            help="Refit the winner and save it: for predict or, from sentences, for compress.",
+        ),
     ] = None,
-    protocol: Protocol = None,
-    folds: Folds = 10,
-    repeats: Repeats = 1,
-    seed: Seed = 1,
-    balance: Balance = "none",
-    features: Features = None,
-    target: Target = None,
-    group: Group = None,
-    positive: Positive = None,
-    parser: ParserName = None,
-    plugin: Plugins = None,
+    details: Annotated[
+        bool, typer.Option("--details", help="Show every confusion matrix, not only the winner's.")
+    ] = False,
+    selection: Annotated[
+        bool | None,
+        typer.Option(help="Go on to the paper's Tables 2-5. By default only on a bundled table."),
+    ] = None,
+    learning_curve: Annotated[
+        bool, typer.Option("--learning-curve", help="Show quality against the amount of data.")
+    ] = False,
     output_format: Format = "table",
     out: Out = None,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    cache: Cache = True,
 ) -> None:
-    """Cross-validate classifiers, and print the subtree paper's Tables 2-5."""
-    from sentprune.benchmarks.classifiers.design import Design
-    from sentprune.benchmarks.classifiers.experiment import Experiment
-    from sentprune.benchmarks.classifiers.report import Report
-    from sentprune.benchmarks.classifiers.reports import run_classifiers, run_learning_curve
-    from sentprune.datasets import default_table
+    """Compare classifiers on the same folds, and name the winner.
 
-    if learning_curve and (selection or save_best or baseline or details):
-        raise SentpruneError(
-            "--learning-curve is a run of its own. "
-            "Leave out --selection, --save-best, --baseline and --details."
-        )
-    names = split_names(classifiers)
-    protocol = protocol or ("grouped" if group or learning_curve else "paper")
+    Example: sentprune bench classifiers customers.csv --target churned --out report
+    """
+    from sentprune.benchmarks.classifiers import reports
+    from sentprune.benchmarks.classifiers.design import is_bundled
+    from sentprune.benchmarks.classifiers.leaderboard import Leaderboard
+    from sentprune.benchmarks.report import Report
+    from sentprune.classifiers.registry import classifier_names
+
     report = Report(output_format, out)
-    checked = [*names, baseline] if baseline else names
-    table = _load(data, checked, plugin, features, parser, target, group)
+    named, baselines = options.classifiers(classifiers), options.classifiers(baseline)[:1]
+    names = list(dict.fromkeys([*(named or classifier_names()), *baselines]))
+    baseline = next(iter(baselines), None)
+    source, *others = dict.fromkeys(data or [DEFAULT_DATA])
+    of_one_table = {
+        "--selection": selection,
+        "--save-best": save_best,
+        "--show-model": show_model,
+        "--details": details,
+    }
+    if others:
+        given = of_one_table | {"--learning-curve": learning_curve, "--test": options.test}
+        _refuse("Several tables are ranked together", given)
+        return _compare_over_tables(options, [source, *others], names, baseline, report)
+    if learning_curve:
+        _refuse("--learning-curve is a run of its own", of_one_table | {"--baseline": baseline})
+        return _draw_learning_curve(options, source, named, report)
     if save_best:
-        _check_can_save(table, save_best)
+        _check_model_path(save_best, [source, options.test])
+
+    design = options.design(source)
     if selection is None:
-        selection = data in (None, default_table.NAME)
-    design = Design(table, protocol, folds, repeats, seed, balance, positive)
-    with Experiment(design, jobs=jobs, scheduler=scheduler, cache=cache) as experiment:
-        if learning_curve:
-            run_learning_curve(experiment, report, names)
-            return
-        best = run_classifiers(
-            experiment, report, names, baseline=baseline, selection=selection, details=details
-        )
-    if save_best:
-        from sentprune.classifiers.balance import balance as even_out
-        from sentprune.compressors.methods.subtree import Subtree
+        selection = is_bundled(source) and design.test is None
+    searches = reports.paper_searches(design, named) if selection else []
+    with options.experiment(design) as experiment:
+        predictions = experiment.cross_validate(names)
+        board = Leaderboard(design, names, predictions, experiment.failures, baseline)
+        reports.add_scores(report, board, details=details)
+        if out:
+            reports.add_pictures(report, experiment, board)
+            reports.write_rows_and_folds(board, report, out)
+        if show_model:
+            _show_models(experiment, board, report, every=bool(named))
+        report.finish(reports.add_paper_tables(report, experiment, board, searches))
+        if save_best:
+            _save(experiment, board.winner, save_best)
+    return None
 
-        Subtree.from_table(even_out(table, balance, seed), best, seed).to_file().write(save_best)
-        typer.echo(f"Wrote {best}, refitted on all rows, to {save_best}", err=True)
 
-
+@with_experiment_options
 def select_features(
-    data: Data = None,
+    options: ExperimentOptions,
+    data: Annotated[str, typer.Argument(help=DATA_HELP, show_default=False)] = DEFAULT_DATA,
+    *,
     method: Annotated[
         str | None,
-        typer.Option(metavar="gain-ratio|info-gain|backward", help="By default all three."),
+        typer.Option(metavar="a,b", help="gain-ratio, info-gain or backward; by default all."),
     ] = None,
     classifiers: Classifiers = None,
-    protocol: Protocol = None,
-    folds: Folds = 10,
-    repeats: Repeats = 1,
-    seed: Seed = 1,
-    balance: Balance = "none",
-    features: Features = None,
-    target: Target = None,
-    group: Group = None,
-    positive: Positive = None,
-    parser: ParserName = None,
-    plugin: Plugins = None,
     output_format: Format = "table",
     out: Out = None,
-    jobs: Jobs = None,
-    scheduler: Scheduler = None,
-    cache: Cache = True,
 ) -> None:
-    """Rank features and search for the best subset: the subtree paper's Figures 3-5."""
-    from sentprune.benchmarks.classifiers.design import Design
-    from sentprune.benchmarks.classifiers.experiment import Experiment
-    from sentprune.benchmarks.classifiers.report import Report
-    from sentprune.benchmarks.classifiers.reports import run_selection
+    """Rank features and search for the best subset: the subtree paper's Figures 3-5.
+
+    Example: sentprune bench select customers.csv --method info-gain --classifiers j48
+    """
+    from sentprune.benchmarks.classifiers.reports import report_selection
+    from sentprune.benchmarks.report import Report
     from sentprune.selection.search import METHODS
 
-    methods, names = split_names(method) or METHODS, split_names(classifiers)
+    methods = split_names(method) or METHODS
     for each in methods:
         if each not in METHODS:
             raise unknown_name("method", each, METHODS)
-    protocol = protocol or ("grouped" if group else "paper")
-    report = Report(output_format, out)
-    table = _load(data, names, plugin, features, parser, target, group)
-    design = Design(table, protocol, folds, repeats, seed, balance, positive)
-    with Experiment(design, jobs=jobs, scheduler=scheduler, cache=cache) as experiment:
-        run_selection(experiment, report, names, methods)
+    report, named = Report(output_format, out), options.classifiers(classifiers)
+    with options.experiment(options.design(data)) as experiment:
+        report_selection(experiment, report, named, methods)
 
 
-def _load(
-    data: str | None,
-    classifiers: Sequence[str],
-    plugins: list[Path] | None,
-    features: str | None,
-    parser: str | None,
-    target: str | None,
-    group: str | None,
-) -> "Table":
-    from sentprune.classifiers.registry import check_classifier_name
-    from sentprune.datasets.load import load_table
-    from sentprune.storage.plugins import load_plugins
+def _compare_over_tables(
+    options: ExperimentOptions,
+    sources: Sequence[str],
+    names: Sequence[str],
+    baseline: str | None,
+    report: "Report",
+) -> None:
+    from sentprune.benchmarks.classifiers.experimenter import Experimenter
+    from sentprune.benchmarks.classifiers.leaderboard import Leaderboard
 
-    load_plugins(plugins or ())
-    for name in classifiers:
-        check_classifier_name(name)
-    return load_table(
-        data, features=split_names(features), parser=parser, target=target, group=group
-    )
+    # All are read first, so that a fault in the last does not follow hours of work.
+    tables = [options.table(source) for source in sources]
+    if len({table.name for table in tables}) < len(tables):
+        tables = [replace(t, name=source) for t, source in zip(tables, sources, strict=True)]
+    options = replace(options, metric=options.metric or ("f1" if options.positive else "accuracy"))
+    designs = list(map(options.design, sources, tables))
+    boards = []
+    for design in [design for design in designs if design.splits]:
+        with options.experiment(design) as experiment:
+            predictions = experiment.cross_validate(names)
+        boards.append(Leaderboard(design, names, predictions, experiment.failures, baseline))
+    Experimenter(boards).report(report)
 
 
-def _check_can_save(table: "Table", path: Path) -> None:
-    if table.candidates is None:
-        raise SentpruneError(
-            f"--save-best writes a compressor, and {table.name} is not a table of candidates. "
-            "Use a corpus, pairs or labels, or leave the option out."
-        )
+def _draw_learning_curve(
+    options: ExperimentOptions, source: str, named: Sequence[str], report: "Report"
+) -> None:
+    from sentprune.benchmarks.classifiers import learning_curve
+
+    design = replace(options, protocol=options.protocol or "grouped").design(source)
+    with options.experiment(design) as experiment:
+        names = named or learning_curve.DEFAULT_CLASSIFIERS
+        learning_curve.report_learning_curve(experiment, report, names)
+
+
+def _show_models(
+    experiment: "Experiment", board: "Leaderboard", report: "Report", *, every: bool
+) -> None:
+    from sentprune.benchmarks.classifiers.reports import models
+
+    listings = models(experiment, board, every=every)
+    if not listings:
+        warn("None of these classifiers has a model to read. Add j48, lmt or lr.")
+    for number, listing in enumerate(listings, 1):
+        report.add(f"model-{number}", listing)
+        if report.output_format in ("csv", "json"):  # which have no place for it
+            print(listing.title, listing.text, "", sep="\n", file=sys.stderr)
+
+
+def _save(experiment: "Experiment", winner: str, path: Path) -> None:
+    from sentprune.classifiers.balance import balance
+    from sentprune.classifiers.fitted import FittedClassifier
+    from sentprune.datasets.table import CANDIDATE_CLASSES
+
+    design, table = experiment.design, experiment.design.table
+    spec, estimator = experiment.refit(winner)
+    if table.candidates and table.classes == CANDIDATE_CLASSES:
+        from sentprune.compressors.methods.subtree import Subtree
+
+        balanced = balance(table, design.balance, design.seed)
+        Subtree.from_table(balanced, spec, design.seed).to_file().write(path)
+        use = f"sentprune compress --model {path}"
+    else:
+        FittedClassifier.of(estimator, table, name=spec).save(path)
+        use = f"sentprune predict {path} FILE"
+    print(f"Wrote {spec}, refitted on all of {table.name}. Use it with: {use}", file=sys.stderr)
+
+
+def _check_model_path(path: Path, inputs: Sequence[str | None]) -> None:
     check_writable(path)
+    if path.resolve() in [Path(each).resolve() for each in inputs if each]:
+        raise SentpruneError(f"--save-best would overwrite the table {path}. Name another file.")
+
+
+def _refuse(reason: str, options: dict[str, object]) -> None:
+    if given := [option for option, value in options.items() if value]:
+        raise SentpruneError(f"{reason}. Leave out {', '.join(given)}.")

@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from sentprune.cli.bench_options import Format
-from sentprune.cli.options import ParserName, Plugins, split_names
+from sentprune.cli.options import Encoding, ParserName, Plugins, split_names
 from sentprune.errors import SentpruneError
 
 if TYPE_CHECKING:
     from collections.abc import Iterable, Sequence
 
-    from sentprune.benchmarks.results import Cell, ResultTable
+    from sentprune.benchmarks.report import Cell, ResultTable
     from sentprune.syntax.sentence import Sentence
 
 _CANDIDATES_SIDE_BY_SIDE = 8
@@ -26,6 +26,7 @@ def features(
     sentence: Annotated[
         str | None, typer.Argument(help="A sentence, or a CoNLL-U file, to show the candidates of.")
     ] = None,
+    *,
     text: Annotated[str | None, typer.Option(help="The same as SENTENCE.")] = None,
     names: Annotated[
         str | None,
@@ -35,10 +36,14 @@ def features(
     ] = None,
     parser: ParserName = None,
     plugins: Plugins = None,
+    encoding: Encoding = None,
     output_format: Format = "table",
 ) -> None:
-    """List the features, or show a sentence's candidates with their values and its roles."""
-    from sentprune.benchmarks.results import check_format, render
+    """List the features, or show a sentence's candidates with their values and its roles.
+
+    Example: sentprune features "The mill closed on Friday." --features six
+    """
+    from sentprune.benchmarks.report import check_format, render
     from sentprune.features.sets import expand
     from sentprune.storage.plugins import load_plugins
 
@@ -48,7 +53,7 @@ def features(
     if given is None:
         tables = [_catalogue()]
     else:
-        chosen, trees = expand(split_names(names)), _trees(given, parser)
+        chosen, trees = expand(split_names(names)), _trees(given, parser, encoding)
         if output_format in ("csv", "json"):
             tables = [_values(trees, chosen)]
         else:
@@ -58,19 +63,20 @@ def features(
     print(render(tables, output_format), end="")
 
 
-def _trees(given: str, parser: str | None) -> list["Sentence"]:
+def _trees(given: str, parser: str | None, encoding: str | None) -> list["Sentence"]:
     from sentprune.syntax.conllu import read_conllu
     from sentprune.syntax.parser import DEFAULT_PARSER, MAX_SENTENCE_CHARS, language_of, load_parser
 
     if given.lower().endswith(".conllu"):
-        return list(read_conllu(Path(given), language_of(parser or DEFAULT_PARSER)))
+        language = language_of(parser or DEFAULT_PARSER)
+        return list(read_conllu(Path(given), language, encoding=encoding))
     if len(given) > MAX_SENTENCE_CHARS:
         raise SentpruneError(f"That is over {MAX_SENTENCE_CHARS} characters. Give one sentence.")
     return load_parser(parser or DEFAULT_PARSER).parse([given])
 
 
 def _catalogue() -> "ResultTable":
-    from sentprune.benchmarks.results import Column, ResultTable
+    from sentprune.benchmarks.report import ResultColumn, ResultTable
     from sentprune.features.registry import all_features
     from sentprune.features.sets import PAPER_FEATURES
 
@@ -86,11 +92,11 @@ def _catalogue() -> "ResultTable":
         for f in sorted(all_features(), key=lambda f: order.get(f.name, len(order)))
     ]
     headings = ("feature", "group", "kind", "from", "description")
-    return ResultTable("Features", [Column(heading) for heading in headings], rows)
+    return ResultTable("Features", [ResultColumn(heading) for heading in headings], rows)
 
 
 def _values(trees: "Iterable[Sentence]", names: "Sequence[str]") -> "ResultTable":
-    from sentprune.benchmarks.results import Column, ResultTable
+    from sentprune.benchmarks.report import ResultColumn, ResultTable
     from sentprune.features.registry import get_feature
     from sentprune.syntax.candidates import candidates
 
@@ -109,19 +115,26 @@ def _values(trees: "Iterable[Sentence]", names: "Sequence[str]") -> "ResultTable
             for each, *values in zip(found, *columns, strict=True)
         ]
     keys = ("sentence", "candidate", "kind", "first_char", "end_char", *names)
-    return ResultTable("Candidates", [Column(key, spec=".3g") for key in keys], rows)
+    return ResultTable("Candidates", [ResultColumn(key, spec=".3g") for key in keys], rows)
 
 
 def _for_reading(tree: "Sentence", names: "Sequence[str]") -> list["ResultTable"]:
     """A row a candidate would be 30 columns wide, so values are shown a column a candidate."""
-    from sentprune.benchmarks.results import Column, ResultTable
+    from sentprune.benchmarks.report import ResultColumn, ResultTable
 
     values = _values([tree], names)
     listed = [(number, row[2], row[1]) for number, row in enumerate(values.rows, 1)]
-    tables = [ResultTable(tree.text, [Column("#"), Column("kind"), Column("candidate")], listed)]
+    tables = [
+        ResultTable(
+            tree.text, [ResultColumn("#"), ResultColumn("kind"), ResultColumn("candidate")], listed
+        )
+    ]
     for first in range(0, len(listed), _CANDIDATES_SIDE_BY_SIDE):
-        shown = values.shown_rows[first : first + _CANDIDATES_SIDE_BY_SIDE]
-        columns = [Column("feature"), *(Column(str(first + i + 1)) for i in range(len(shown)))]
+        shown = list(values.shown_rows.values())[first : first + _CANDIDATES_SIDE_BY_SIDE]
+        columns = [
+            ResultColumn("feature"),
+            *(ResultColumn(str(first + i + 1)) for i in range(len(shown))),
+        ]
         rows = list(zip(names, *(row[-len(names) :] for row in shown), strict=True))
         tables.append(ResultTable("Values", columns, rows))
     roles = _roles(tree)
@@ -129,7 +142,7 @@ def _for_reading(tree: "Sentence", names: "Sequence[str]") -> list["ResultTable"
 
 
 def _roles(tree: "Sentence") -> "ResultTable":
-    from sentprune.benchmarks.results import Column, ResultTable
+    from sentprune.benchmarks.report import ResultColumn, ResultTable
     from sentprune.roles.labeller import label_roles
 
     rows = [
@@ -137,5 +150,5 @@ def _roles(tree: "Sentence") -> "ResultTable":
         for frame in label_roles(tree)
         for argument in frame.arguments
     ]
-    columns = [Column("predicate"), Column("role"), Column("argument")]
+    columns = [ResultColumn("predicate"), ResultColumn("role"), ResultColumn("argument")]
     return ResultTable("Semantic roles", columns, rows)

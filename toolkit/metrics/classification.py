@@ -42,6 +42,11 @@ class Confusion:
         return np.asarray(self.counts.sum(axis=0))
 
     @property
+    def present(self) -> Ints:
+        """The classes that some row has, or is predicted to have."""
+        return np.flatnonzero(self.actual + self.predicted)
+
+    @property
     def accuracy(self) -> float:
         return float(_ratio(self.counts.trace(), self.counts.sum()))
 

@@ -5,7 +5,8 @@ import hashlib
 import importlib.metadata
 import sys
 import types
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 
 from sentprune.errors import SentpruneError
@@ -27,11 +28,9 @@ def load_plugins(files: Iterable[str | Path] = ()) -> None:
         module = types.ModuleType(f"sentprune_plugin_{hashlib.sha256(bytes(path)).hexdigest()[:8]}")
         module.__file__ = str(path)
         sys.modules[module.__name__] = module
-        try:
+        with _loading(str(file)):
             # Compiled from source each time: bytecode can miss an edit made within one second.
             exec(compile(source, path, "exec"), module.__dict__)
-        except Exception as error:
-            raise _broken(str(file), error) from error
         _loaded[path] = digest
 
 
@@ -51,15 +50,21 @@ def plugin_digest() -> str:
 def _load_entry_points() -> list[str]:
     digests = []
     for entry in importlib.metadata.entry_points(group=ENTRY_POINT_GROUP):
-        try:
+        with _loading(entry.name):
             entry.load()
-        except Exception as error:
-            raise _broken(entry.name, error) from error
         source = Path(sys.modules[entry.module].__file__ or "")
         digests.append(hashlib.sha256(source.read_bytes()).hexdigest())
     return sorted(digests)
 
 
-def _broken(name: str, error: Exception) -> SentpruneError:
-    cause = str(error) if isinstance(error, SentpruneError) else f"{type(error).__name__}: {error}."
-    return SentpruneError(f"Plugin {name} failed to load. {cause} Fix or remove the plugin.")
+@contextmanager
+def _loading(name: str) -> Iterator[None]:
+    """Standard output is for results, and a plugin may not end the program."""
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    except (Exception, SystemExit) as error:
+        cause = error if isinstance(error, SentpruneError) else f"{type(error).__name__}: {error}."
+        raise SentpruneError(
+            f"Plugin {name} failed to load. {cause} Fix or remove the plugin."
+        ) from error
