@@ -65,7 +65,7 @@ def _finding(board: Scoreboard, tests: Sequence[BootstrapTest]) -> Finding:
     ]
     f1 = {row.label: row.scores["f1"].value for row in board.baselines}
     lead = f1[best.label] - baseline.scores["f1"].value
-    margin = "no different from" if baseline.label in tied else _margin(lead)
+    margin = "not measurably different from" if baseline.label in tied else _margin(lead)
     against_baseline = f"{margin} keeping each sentence's first words at the same ratio."
     if len(f1) == 1:
         sentences = [f"{best.label} scores {f1[best.label]:.3f} on {_F1}, {against_baseline}"]
@@ -83,7 +83,7 @@ def _finding(board: Scoreboard, tests: Sequence[BootstrapTest]) -> Finding:
     figures = {
         f"{_F1} of {best.label}": f"{f1[best.label]:.3f}",
         "characters kept": f"{best.scores['ratio'].value:.0%}",
-        "by the references": f"{board.gold.scores['ratio'].value:.0%}",
+        "kept by the references": f"{board.gold.scores['ratio'].value:.0%}",
     }
     return Finding(sentences[0], sentences[1:], figures=figures)
 
@@ -151,7 +151,7 @@ def _scores_table(
         [list(cells(row)) for row in rows],
         [*notes, *results.notes],
         results.signature,
-        order=[rows.index(row) for row in (*estimates, board.gold)],
+        order=[rows.index(row) for row in estimates],
         marked=[rows.index(board.best)] if len(board.baselines) > 1 else [],
         mark="best system",
     )

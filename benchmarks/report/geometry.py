@@ -89,7 +89,7 @@ class PlotArea:
         return "".join("M" + "L".join(point for point, _ in stretch) for stretch in stretches)
 
     def label_offsets(self) -> dict[int, LabelOffset]:
-        """By series, the place beside its first point where its name hides least."""
+        """By series, the place beside its last point where its name hides least."""
         offsets: dict[int, LabelOffset] = {}
         for number, series in enumerate(self.plot.series):
             if series.points:
@@ -106,7 +106,7 @@ class PlotArea:
                 for each in (series.points for series in self.plot.series)
             ]
             *others, last = (
-                offset.box(*pixels[number][0], self.plot.series[number].name)
+                offset.box(*pixels[number][-1], self.plot.series[number].name)
                 for number, offset in offsets.items()
             )
             others += [(x - 6, y - 6, x + 6, y + 6) for each in pixels for x, y in each]

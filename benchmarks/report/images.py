@@ -55,7 +55,7 @@ def _draw(plot: Plot, axes: Axes) -> list[Line2D]:
         if offset := offsets.get(number):
             axes.annotate(
                 printable(series.name),
-                series.points[0],
+                series.points[-1],
                 (offset.dx * 0.75, -offset.dy * 0.75),
                 textcoords="offset points",
                 color=colour,

@@ -35,7 +35,10 @@ class ResultTable:
     signature: str = ""
     _: KW_ONLY
     order: Sequence[int] | None = None
-    """The rows' positions, best first. People see this order; CSV and JSON keep that of `rows`."""
+    """The positions of the ranked rows, best first. People see these, and then any others.
+
+    CSV and JSON keep the order of `rows`.
+    """
     marked: Collection[int] = ()
     """The positions in `rows` of those that carry `mark`."""
     mark: str = "best"
@@ -49,7 +52,7 @@ class ResultTable:
     @property
     def shown_rows(self) -> dict[int, list[str]]:
         """The cells as people read them, by the row's position, in the order shown."""
-        order = range(len(self.rows)) if self.order is None else self.order
+        order = dict.fromkeys([*([] if self.order is None else self.order), *range(len(self.rows))])
         return {
             row: [c.show(cell) for c, cell in zip(self.columns, self.rows[row], strict=True)]
             for row in order
