@@ -37,5 +37,6 @@ def _link_source_folders() -> None:
     _SEARCH_PATH.mkdir(exist_ok=True)
     for package, folder in project["tool"]["setuptools"]["package-dir"].items():
         link = _SEARCH_PATH.joinpath(*package.split("."))
-        link.unlink(missing_ok=True)
-        link.symlink_to(Path("..", folder), target_is_directory=True)
+        if link.resolve() != _ROOT / folder:
+            link.unlink(missing_ok=True)
+            link.symlink_to(Path("..", folder), target_is_directory=True)

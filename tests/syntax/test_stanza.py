@@ -81,21 +81,21 @@ def stanza_folder(tmp_path_factory):
     english = {"lemma": {}, "packages": {"default": {"lemma": "identity"}}}
 
     def train(module, name, options):
-        shared = f"--lang en --shorthand en_test --save_dir @en/{name} --save_name tiny.pt --cpu"
+        shared = f"--shorthand en_test --save_dir @en/{name} --save_name tiny.pt --cpu"
         module.main(f"{shared} {options}".replace("@", f"{folder}/").split())
         digest = hashlib.md5((folder / "en" / name / "tiny.pt").read_bytes()).hexdigest()
         english[name] = {"tiny": {"md5": digest}}
         english["packages"]["default"][name] = "tiny"
 
     trees = (
-        "--train_file @gold.conllu --eval_file @gold.conllu --output_file @out.conllu "
+        "--lang en --train_file @gold.conllu --eval_file @gold.conllu --output_file @out.conllu "
         "--no_pretrain --no_char --hidden_dim 16 --deep_biaff_hidden_dim 16 --num_layers 1 "
         "--dropout 0 --word_dropout 0 --lr 0.03 --max_steps 40 --eval_interval 40"
     )
     train(
         tokenizer,
         "tokenize",
-        "--txt_file @text.txt --label_file @labels.txt --dev_txt_file @text.txt "
+        "--lang en --txt_file @text.txt --label_file @labels.txt --dev_txt_file @text.txt "
         "--dev_label_file @labels.txt --dev_conll_gold @gold.conllu --mwt_json_file @mwt.json "
         "--conll_file @out.conllu --steps 80 --eval_steps 80 --batch_size 4 --max_seqlen 60 "
         "--hidden_dim 16 --lr0 0.02 --no_use_mwt",

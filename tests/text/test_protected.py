@@ -31,7 +31,13 @@ def test_a_faulty_pattern_is_named(pattern):
         check_pattern(pattern)
 
 
-def test_a_pattern_that_backtracks_without_end_times_out(cli, monkeypatch):
+def test_a_pattern_that_backtracks_without_end_times_out(monkeypatch):
     monkeypatch.setattr(protected, "_MATCH_SECONDS", 0.05)
-    text = "The old mill closed and " * 40 + "then, at last: silence."
-    cli("compress", "--text", text, "--keep", r"(\w+\s?)+:").assert_refused("timed out", r"(\\w+")
+    with pytest.raises(SentpruneError, match="timed out"):
+        keep_spans([r"(\w+\s?)+:"], "The old mill closed and " * 40 + "then, at last: silence.")
+
+
+def test_the_command_names_the_pattern_that_timed_out(cli, monkeypatch):
+    monkeypatch.setattr(protected, "_MATCH_SECONDS", 0.01)
+    text = f"She said {'a' * 30} to him: twice."
+    cli("compress", "--text", text, "--keep", "(a|aa)+:").assert_refused("(a|aa)+:", "timed out")
