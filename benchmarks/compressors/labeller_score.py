@@ -12,12 +12,12 @@ from sentprune.roles.labeller import Labeller
 _ARGUMENTS, _PREDICATES = "all arguments", "predicates"
 
 
-def labeller_table(labeller: Labeller, path: Path) -> ResultTable:
+def labeller_table(labeller: Labeller, path: Path, *, encoding: str | None = None) -> ResultTable:
     """From raw text. The predicate, the gold tree's head word and the role must all match."""
     wanted: Counter[str] = Counter()
     found: Counter[str] = Counter()
     right: Counter[str] = Counter()
-    for record, parse in parse_propbank(path, labeller.parser):
+    for record, parse in parse_propbank(path, labeller.parser, encoding=encoding):
         gold = set(_items(annotate(record).frames, range(len(record.sentence))))
         guess = set(_items(labeller.label(parse), counterparts(parse, record.sentence)))
         for counter, items in ((wanted, gold), (found, guess), (right, gold & guess)):

@@ -55,7 +55,7 @@ class Plot:
         """The series' name, and what the ring on it means."""
         name = printable(series.name)
         if point := series.chosen_point:
-            return f"{name} (chosen: {point[0]:g}, {point[1]:.3f})"
+            return f"{name} (chosen: {point[0]:g} {printable(self.x_label)}, {point[1]:.3f})"
         return name
 
     def table(self) -> ResultTable:

@@ -89,6 +89,7 @@ def labeller(
     model: Annotated[
         Path | None, typer.Option(metavar="PATH", help="From train-roles; by default the shipped.")
     ] = None,
+    encoding: Encoding = None,
     output_format: Format = "table",
 ) -> None:
     """The role labeller's precision, recall and F1."""
@@ -97,7 +98,7 @@ def labeller(
     from sentprune.roles.labeller import SHIPPED_LABELLER, Labeller
 
     check_format(output_format)
-    table = labeller_table(Labeller.read(model or SHIPPED_LABELLER), data)
+    table = labeller_table(Labeller.read(model or SHIPPED_LABELLER), data, encoding=encoding)
     print(render([table], output_format), end="")
 
 

@@ -76,7 +76,7 @@ def test_a_plot_in_each_form(tmp_path, capsys):
     report.finish(TABLE)
     lines = capsys.readouterr().out.splitlines()
     assert (lines[2], lines[14]) == ("  0.900 ┤" + " " * 36 + "o", "  0.500 ┤o")
-    caption = f"{NAME} (chosen: 2, 0.900)"
+    caption = f"{NAME} (chosen: 2 k, 0.900)"
     assert caption in lines[-1]
     assert caption in ElementTree.parse(tmp_path / "curve.svg").getroot().itertext()
     assert (tmp_path / "curve.png").read_bytes().startswith(b"\x89PNG")
