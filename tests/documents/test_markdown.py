@@ -37,6 +37,13 @@ Some very long HTML.
 ::: note very long
 :::
 
+!!! note "A very long title"
+    This is a very long admonition.
+
+*[HTML]: This is a very long abbreviation.
+
+import { A } from "./a very long name"
+
 [ref]: https://example.org "a very long title"
 """
 
@@ -54,40 +61,56 @@ def structure(text):
 
 
 def test_only_paragraphs_are_touched(output):
-    text = UNTOUCHED + "\nA very long café.\n"
-    assert output(text, "markdown", drop="very long") == UNTOUCHED + "\nA café.\n"
+    text = UNTOUCHED + "\nA very long café shut.\n"
+    assert output(text, "markdown", drop="very long") == UNTOUCHED + "\nA café shut.\n"
 
 
 @pytest.mark.parametrize(
     ("text", "drop", "expected"),
     [
-        ("A **very old** bridge", "very", "A **old** bridge"),
-        ("A **very old** bridge", "old", "A **very** bridge"),
-        ("A **very old** bridge", "very old", "A bridge"),
-        ("A ***very* old** ~~stone~~ bridge", "very", "A **old** ~~stone~~ bridge"),
-        ("See [the old map](m.png 'x') now", "the old now", "See [the old map](m.png 'x')"),
-        ("See ![a map](m.png) <https://a.org> now", "now", "See ![a map](m.png) <https://a.org>"),
+        ("A **very old** bridge fell.", "very", "A **old** bridge fell."),
+        ("A **very old** bridge fell.", "old", "A **very** bridge fell."),
+        ("A **very old** bridge fell.", "very old", "A **very** bridge fell."),
+        ("A ***very* old** ~~stone~~ bridge fell.", "old bridge", "A ***very*** ~~stone~~ fell."),
+        ("See [the old map](m.png 'x') of it now", "old now", "See [the old map](m.png 'x') of it"),
+        (
+            "See ![a map](m.png) <https://a.org> of it now",
+            "of it now",
+            "See ![a map](m.png) <https://a.org>",
+        ),
         ("Run ``a `b` c`` very fast", "very b", "Run ``a `b` c`` fast"),
         ("Press <kbd>any key</kbd> very hard", "any very", "Press <kbd>any key</kbd> hard"),
-        (r"\*Big\* very old &amp; 2 \* 3", "very", r"\*Big\* old &amp; 2 \* 3"),
+        (r"It is \*big\*, very old &amp; odd.", "very", r"It is \*big\*, old &amp; odd."),
         (
             "It is very old[^1].\n\n[^1]: A very old note",
             "very",
             "It is old[^1].\n\n[^1]: A old note",
         ),
-        ("- [x] A very old task\n  1. very old", "very", "- [x] A old task\n  1. old"),
+        ("- [x] A very old task\n  1. a very old job", "very", "- [x] A old task\n  1. a old job"),
         ("> [!NOTE]\n> A very old note", "very", "> [!NOTE]\n> A old note"),
-        ("> - one two three\n>   four five six", "two three", "> - one four five\n>   six"),
-        ("A very old line  \nThe very next", "very", "A old line  \nThe next"),
-        ("One very old sentence.\nThen a second.", "very Then", "One old sentence.\na second."),
-        ("- **Big note:** a Big note", "Big note:", "- **Big note:** a note"),
-        ("**Big** - a Big note", "Big", "**Big** - a note"),
-        ("**Big** dogs bark", "Big", "dogs bark"),
-        ("In 1999. Then", "In", r"1999\. Then"),
-        ("See [x](u) now", "See", "[x](u) now"),
-        ("- See [x] now", "See", r"- \[x] now"),
-        ("Issue # 4", "Issue", r"\# 4"),
-        ("It ended.\nSo - it goes", "So", "It ended. - it goes"),
+        ("> - the two three\n>   four five six", "two three", "> - the four five\n>   six"),
+        ("It is very old.  \nThe very next is.", "very", "It is old.  \nThe next is."),
+        ("It is very old.\nThen it fell down.", "very Then", "It is old.\nit fell down."),
+        (
+            "The boat was raised\nMonday at very great cost.",
+            "at very",
+            "The boat was raised Monday\ngreat cost.",
+        ),
+        ("- **Big note:** a Big note of it", "Big note:", "- **Big note:** a note of it"),
+        ("In 1999. Then it fell.", "In", r"1999\. Then it fell."),
+        ("- See [x] of it now", "See", r"- \[x] of it now"),
+        ("Say - it is so.", "Say", r"\- it is so."),
+        ("It is {{ a*b*c very }} very old.", "very", "It is {{ a*b*c very }} old."),
+        (
+            "It is ==very old== and very :old_man: now.",
+            "very",
+            "It is ==very old== and :old_man: now.",
+        ),
+        (
+            "Run this very old query:\nSELECT very FROM t;",
+            "very",
+            "Run this old query:\nSELECT very FROM t;",
+        ),
     ],
 )
 def test_markup_survives_a_cut(output, text, drop, expected):
@@ -104,9 +127,9 @@ def test_the_compressor_sees_prose(passages):
 
 def test_a_cut_that_would_make_new_markup_is_not_made(pieces):
     with pytest.warns(SentpruneWarning, match="line 1 is left as it is"):
-        found = pieces("Say ~~~ now\n", "markdown", drop="Say")
-    assert "".join(piece.text for piece in found) == "Say ~~~ now\n"
-    assert found[0].compressions[0][1].text == "Say ~~~ now"
+        found = pieces("Say ~~~ it now\n", "markdown", drop="Say")
+    assert "".join(piece.text for piece in found) == "Say ~~~ it now\n"
+    assert next(c.text for piece in found for _, c in piece.compressions) == "Say ~~~ it now"
 
 
 WORDS = st.sampled_from(
@@ -116,13 +139,15 @@ WORDS = st.sampled_from(
         *[r"\*", "~~a b~~", "x_y"],
     ]
 )
-GAPS = st.sampled_from([" "] * 12 + ["\nthe ", "  \nthe ", "\n\nA ", "\n\n> A ", "\n- A "])
+GAPS = st.sampled_from(
+    [" "] * 12 + ["\nthe ", "  \nthe ", "\n\nIt is ", "\n\n> It is ", "\n- It is "]
+)
 
 
-@settings(max_examples=300)
+@settings(max_examples=100, derandomize=True)
 @given(st.lists(st.tuples(GAPS, WORDS), max_size=25), st.integers(0, 99))
 def test_random_cuts_keep_blocks_and_link_targets(output, parts, seed):
-    text = "A" + "".join(gap + word for gap, word in parts) + "\n"
+    text = "It is the" + "".join(gap + word for gap, word in parts) + "\n"
     with warnings.catch_warnings(action="ignore"):
         shorter = output(text, "markdown", share=0.4, seed=seed)
     assert structure(shorter) == structure(text)

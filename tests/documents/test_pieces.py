@@ -4,8 +4,9 @@ import itertools
 import pytest
 
 from sentprune.compressors.passage import Compression
-from sentprune.documents import compress_document, guess_format
+from sentprune.documents import Document, compress_document, guess_format
 from sentprune.documents.block import MAX_WHOLE_CHARS
+from sentprune.documents.formats import read_blocks
 from sentprune.documents.language import is_foreign
 from sentprune.errors import SentpruneError, SentpruneWarning
 
@@ -70,31 +71,33 @@ TREE = "1\tGo\tgo\tVERB\tVB\t_\t0\troot\t_\t_\n\n"
         ("lines", "", "The bridge is closed.\n"),
         ("jsonl", "", '{"text": "The bridge is closed."}\n'),
         ("jsonl", '{"text": "Go."}\n', '{"other": 1}\n'),
+        ("json", "", '{"text": "The bridge is closed."}\n'),
         ("csv", "id,text\n", "1,The bridge is closed.\n"),
         ("conllu", "", TREE),
     ],
 )
 def test_long_inputs_are_read_a_bounded_way_ahead(input_format, head, line):
     def compress(passages):
-        while batch := list(itertools.islice(passages, 100)):
+        while batch := list(itertools.islice(passages, 5)):
             yield from (Compression(p.text, p.text, range(len(p.text))) for p in batch)
 
-    # Read-ahead is 100 passages of at most 20,000 characters.
-    file = io.StringIO(head + line * 200_000)
-    field = "text" if input_format in ("jsonl", "csv") else None
-    pieces = compress_document(file, "input", input_format, compress, language="en", field=field)
-    assert len(list(itertools.islice(pieces, 10))) == 10
+    # Read-ahead is 5 passages of at most 20,000 characters.
+    file = io.StringIO(head + line * (min(2_000_000 // len(line), 100_000)))
+    field = "text" if input_format in ("json", "jsonl", "csv") else None
+    blocks = read_blocks(file, "input", input_format, language="en", field=field)
+    pieces = compress_document(Document("input", input_format, blocks), compress, "en")
+    assert len(list(itertools.islice(pieces, 3))) == 3
     assert file.tell() < len(file.getvalue()) / 2
 
 
-@pytest.mark.parametrize("input_format", ["markdown", "srt"])
+@pytest.mark.parametrize("input_format", ["markdown", "html", "srt"])
 def test_formats_read_whole_have_a_size_limit(output, input_format):
     with pytest.raises(SentpruneError, match="5,000,000 characters"):
         output("a" * (MAX_WHOLE_CHARS + 1), input_format)
 
 
 @pytest.mark.parametrize(
-    "input_format", ["text", "lines", "markdown", "srt", "vtt", "csv", "jsonl"]
+    "input_format", ["text", "lines", "markdown", "srt", "vtt", "csv", "jsonl", "json", "html"]
 )
 @pytest.mark.parametrize("text", ["", "\n \n"])
 def test_empty_documents_pass(output, input_format, text):

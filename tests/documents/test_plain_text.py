@@ -1,7 +1,7 @@
 import textwrap
 
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 PARAGRAPH = (
@@ -28,17 +28,29 @@ def test_a_sentence_a_line_keeps_its_lines(output, passages):
     assert output(text, "text", drop="old new") == text.replace("old ", "").replace("new ", "")
 
 
-def test_unpunctuated_lines_run_on_only_where_they_were_wrapped(passages):
-    assert (
-        len(
-            passages(
-                "An old boat sank in the harbour\nOur shop opens at nine on all holidays", "text"
-            )
-        )
-        == 2
-    )
-    assert (
-        len(passages("The boat was raised by\nHolt and Sons early on Monday morning.", "text")) == 1
+def test_a_line_that_hangs_runs_on(passages):
+    assert len(passages("The boat was raised by\nHolt and Sons early on Monday morning.")) == 1
+
+
+def test_unpunctuated_lines_in_a_row_are_copied(passages):
+    assert not passages("An old boat sank in the harbour\nOur shop opens at nine on all holidays")
+
+
+def test_each_speaker_of_a_chat_keeps_a_line_and_a_name(output):
+    text = "User: can you fix the old bike\nAssistant: I can fix the old bike\n"
+    assert output(text, "text", drop="User: Assistant: old") == text.replace("old ", "")
+
+
+def test_tags_around_a_sentence_are_no_part_of_it(passages, output):
+    text = "<note>The old mill <b>is very</b> near <place> now.</note>\n"
+    assert passages(text)[0].text == "The old mill is very near <place> now."
+    assert output(text, "text", share=1) == "<note><b>is</b> <place></note>\n"
+
+
+def test_wrapping_breaks_no_markup(output):
+    text = "Please do run the old command\n`ls  -l old new` on the server.\n"
+    assert output(text, "text", drop="old command") == (
+        "Please do run the\n`ls  -l old new` on the server.\n"
     )
 
 
@@ -73,7 +85,7 @@ def test_headings_lists_tables_and_code_are_not_run_together(passages, output):
     assert shorter.endswith("> They said that the bridge would\n> last.\n")
 
 
-@pytest.mark.parametrize("text", ["Big dogs bark", "Big Dogs Bark At Night\n"])
+@pytest.mark.parametrize("text", ["Big dogs can bark", "Big Dogs Bark At The Moon\n"])
 def test_a_lone_line_is_a_sentence_not_a_heading(output, text):
     assert output(text, "text", drop="Big") == text.removeprefix("Big ")
 
@@ -95,6 +107,10 @@ def test_conllu_gives_a_line_for_each_tree(output, passages):
     assert passages(tree, "conllu")[0].tree[0].deprel == "amod"
 
 
-@given(st.text(" \n\t-*>#1.)aB,\r\x0c\u00a0é"), st.sampled_from(["text", "lines", "markdown"]))
+@pytest.mark.filterwarnings("ignore:Nothing in")
+@settings(derandomize=True)
+@given(
+    st.text(" \n\t-*>#1.)aB,\r\x0c\u00a0é"), st.sampled_from(["text", "lines", "markdown", "html"])
+)
 def test_deleting_nothing_gives_the_input(output, text, input_format):
     assert output(text, input_format) == text

@@ -1,140 +1,121 @@
 """`sentprune compress`."""
 
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
-from sentprune.cli.options import Jobs, Output, ParserName, Plugins
-from sentprune.errors import SentpruneError, unknown_name
+from sentprune.cli.options import Encoding, Jobs, ParserName, Plugins, in_panel
+from sentprune.errors import SentpruneError
 
-_BUDGET, _INPUT = "Budget (give at most one)", "Input"
 _MODEL_HELP = (
     "A model file, or: [b]subtree[/b], a general default whose every cut is a classified phrase; "
     "[b]gentle[/b], the best for prose, captions and prompts (keeps about 3/4); "
     "[b]headline[/b], the best for the gist of a news sentence (about 40%); "
     "paper, mln, mln-no-srl and mcdonald, the papers' systems."
 )
+_FORMATS = "text, lines, markdown, html, docx, srt, vtt, json, jsonl, csv, tsv or conllu"
+_INPUT, _OUTPUT, _BUDGET, _MODEL = "Input", "Output", "Budget (give at most one)", "Model"
 
 
 def register(app: typer.Typer) -> None:
     app.command()(compress)
 
 
+def _option(panel: str, summary: str, *names: str, metavar: str | None = None) -> Any:
+    return typer.Option(*names, help=summary, metavar=metavar, rich_help_panel=panel)
+
+
 def compress(
     files: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[FILE]...", help="Documents; standard input if there are none."),
+        typer.Argument(metavar="[PATH]...", help="Files or folders; standard input if none."),
     ] = None,
-    text: Annotated[
-        str | None, typer.Option(help="Compress this text.", rich_help_panel=_INPUT)
-    ] = None,
+    text: Annotated[str | None, _option(_INPUT, "Compress this text.")] = None,
     lines: Annotated[
-        bool,
-        typer.Option(
-            "--lines", help="One sentence a line; one line out for each.", rich_help_panel=_INPUT
-        ),
+        bool, _option(_INPUT, "One sentence a line; one line out for each.", "--lines")
     ] = False,
     input_format: Annotated[
-        str | None,
-        typer.Option(
-            help="text, lines, markdown, srt, vtt, jsonl, csv, tsv or conllu; else by the suffix.",
-            rich_help_panel=_INPUT,
-        ),
+        str | None, _option(_INPUT, f"{_FORMATS}; else by the suffix.", metavar="NAME")
     ] = None,
     field: Annotated[
+        str | None, _option(_INPUT, "The JSON key or CSV column to compress.", metavar="NAME")
+    ] = None,
+    encoding: Annotated[str | None, in_panel(Encoding, _INPUT)] = None,
+    output: Annotated[
         str | None,
-        typer.Option(help="The JSON key or CSV column to compress.", rich_help_panel=_INPUT),
+        _option(
+            _OUTPUT,
+            "Write here, in the input's encoding. A folder gets each file under its own name.",
+            "-o",
+            "--output",
+            metavar="FILE|FOLDER",
+        ),
     ] = None,
-    model: Annotated[str, typer.Option(metavar="NAME|PATH", help=_MODEL_HELP)] = "subtree",
-    runs: Annotated[int, typer.Option(help="Compress the result again, up to N times in all.")] = 1,
-    ratio: Annotated[
-        float | None,
-        typer.Option(help="The share of characters to keep, such as 0.6.", rich_help_panel=_BUDGET),
-    ] = None,
-    max_words: Annotated[
-        int | None, typer.Option(help="Most words in a sentence.", rich_help_panel=_BUDGET)
-    ] = None,
-    max_chars: Annotated[
-        int | None,
-        typer.Option(help="Most characters in a sentence, with spaces.", rich_help_panel=_BUDGET),
-    ] = None,
-    max_cps: Annotated[
-        float | None,
-        typer.Option(help="Most characters a second in a subtitle.", rich_help_panel=_BUDGET),
-    ] = None,
-    keep: Annotated[
-        list[str] | None,
-        typer.Option(metavar="REGEX", help="Always keep what this matches. May be repeated."),
-    ] = None,
-    guards: Annotated[
-        bool, typer.Option(help="Keep grammar, negations, conditions, hedges and units intact.")
-    ] = True,
-    parser: ParserName = None,
-    plugins: Plugins = None,
     output_format: Annotated[
         str,
-        typer.Option(
+        _option(
+            _OUTPUT,
+            "The result; each removal with its offsets and grade; or the removals marked, "
+            "which in a .docx are tracked changes.",
             "--format",
             metavar="text|jsonl|diff",
-            help="The result; each removed span with its offsets; or the removals marked.",
         ),
     ] = "text",
+    ratio: Annotated[
+        float | None, _option(_BUDGET, "The share of characters to keep, such as 0.6.")
+    ] = None,
+    max_words: Annotated[int | None, _option(_BUDGET, "Most words in a sentence.")] = None,
+    max_chars: Annotated[
+        int | None, _option(_BUDGET, "Most characters in a sentence, with spaces.")
+    ] = None,
+    max_cps: Annotated[
+        float | None, _option(_BUDGET, "Most characters a second in a subtitle.")
+    ] = None,
+    model: Annotated[str, _option(_MODEL, _MODEL_HELP, metavar="NAME|PATH")] = "subtree",
+    runs: Annotated[int, _option(_MODEL, "Compress the result again, up to N times in all.")] = 1,
+    keep: Annotated[
+        list[str] | None,
+        _option(_MODEL, "Always keep what this matches. May be repeated.", metavar="REGEX"),
+    ] = None,
+    guards: Annotated[bool, _option(_MODEL, "Refuse cuts that break grammar or mislead.")] = True,
+    parser: Annotated[str | None, in_panel(ParserName, _MODEL)] = None,
+    plugins: Annotated[list[Path] | None, in_panel(Plugins, _MODEL)] = None,
     jobs: Jobs = None,
-    output: Output = None,
 ) -> None:
-    """Shorten sentences by deleting words."""
-    import io
-    from contextlib import nullcontext
+    """Shorten the prose in a text or a document by deleting words. All else is copied.
 
+    \b
+    Examples:
+      compress --text "The old mill, built in 1850, closed on Friday."
+      compress docs/ --ratio 0.7 -o short/
+      compress report.docx --format diff -o review.docx
+    """
     from sentprune.api import Compressor
-    from sentprune.cli.views import VIEWS
-    from sentprune.compressors.passage import Settings
-    from sentprune.compressors.streaming import core_count
-    from sentprune.documents import INPUT_FORMATS, guess_format
-    from sentprune.progress import track
-    from sentprune.storage.files import STDIN, open_output, open_text
 
     if text is not None and files:
         raise SentpruneError("There are both files and --text. Give one or the other.")
     if lines and input_format not in (None, "lines"):
         raise SentpruneError("There are both --lines and --input-format. Give one or the other.")
-    if output_format not in VIEWS:
-        raise unknown_name("format", output_format, VIEWS)
-    if input_format not in (None, *INPUT_FORMATS):
-        raise unknown_name("input format", str(input_format), INPUT_FORMATS)
-    settings = Settings(runs, ratio, max_words, max_chars, keep or (), guards)
-    settings.check_reading_speed(max_cps)
-    for path in files or ():
-        if path != STDIN and (path.is_dir() or not path.exists()):
-            raise SentpruneError(f"There is no file {path}. Check the path, or use --text.")
-
-    compressor = Compressor.load(model, parser=parser, plugins=plugins or ())
-    jobs = jobs or core_count()
-    with open_output(output) as out:
-        for path in files or [STDIN]:
-            name = (
-                "--text" if text is not None else "standard input" if path == STDIN else str(path)
-            )
-            kind = "lines" if lines else input_format or guess_format(path)
-            given = None if text is None else io.StringIO(_as_file(text), newline=None)
-            with open_text(path) if given is None else nullcontext(given) as file:
-                pieces = compressor.compress_stream(
-                    file, name, kind, settings, field=field, max_cps=max_cps, jobs=jobs
-                )
-                shown = "\n"
-                for piece in pieces if out.isatty() else track(pieces, name, "passages"):
-                    out.write(view := VIEWS[output_format](piece, out.isatty()))
-                    shown = view or shown
-                if not shown.endswith("\n") and (len(files or ()) > 1 or out.isatty()):
-                    out.write("\n")
+    Compressor.load(model, parser=parser, plugins=plugins or ()).compress_files(
+        (files or "-") if text is None else [_as_file(text)],
+        output,
+        output_format=output_format,
+        input_format="lines" if lines else input_format,
+        encoding=encoding,
+        field=field,
+        runs=runs,
+        ratio=ratio,
+        max_words=max_words,
+        max_chars=max_chars,
+        max_cps=max_cps,
+        keep=keep or (),
+        guards=guards,
+        jobs=jobs,
+    )
 
 
-def _as_file(text: str) -> str:
-    """`--text` as a file would hold it: ending its line, and free of undecodable bytes."""
-    import os
-
-    from sentprune.storage.files import decode
-
-    text = decode(os.fsencode(text))
-    return text if not text or text.endswith("\n") else f"{text}\n"
+def _as_file(text: str) -> bytes:
+    """`--text` as a file would hold it: ending its line, with any undecodable bytes as typed."""
+    ending = "\n" if text and not text.endswith("\n") else ""
+    return (text + ending).encode("utf-8", "surrogateescape")

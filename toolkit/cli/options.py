@@ -1,8 +1,9 @@
 """Options that several commands share."""
 
+import copy
 from collections.abc import Callable
 from pathlib import Path
-from typing import Annotated, TypeVar
+from typing import Annotated, Any, TypeVar, get_args
 
 import typer
 
@@ -32,6 +33,13 @@ Output = Annotated[
     Path | None,
     typer.Option("-o", "--output", metavar="FILE", help="Write here, not to standard output."),
 ]
+
+
+def in_panel(shared: Any, panel: str) -> Any:
+    """One of the options above, listed by `--help` under the heading `panel`."""
+    option = copy.copy(get_args(shared)[1])
+    option.rich_help_panel = panel
+    return option
 
 
 def split_names(names: str | None) -> list[str]:

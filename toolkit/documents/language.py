@@ -4,6 +4,8 @@ import re
 import unicodedata
 from collections.abc import Iterable
 
+import stopwordsiso
+
 # A word of running prose: no part of a path, an address or an identifier.
 _WORD = re.compile(r"(?<![^\s(\"“«„¿¡])[^\W\d_]+(?=[,.;:!?)\"”»]*(?:\s|$))")
 _MIN_LETTERS = 10
@@ -14,8 +16,6 @@ _MIN_LEAD = 3
 
 def is_foreign(text: str, language: str) -> bool:
     """True only on clear evidence: short text, names and unlisted languages get the benefit."""
-    import stopwordsiso
-
     own = stopwordsiso.stopwords(language)
     if not own:
         return False

@@ -1,23 +1,29 @@
-"""The formats that give one line for each sentence: a sentence a line, and CoNLL-U."""
+"""The formats that are declared to be sentences: one a line, and CoNLL-U."""
 
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from sentprune.compressors.passage import Passage
-from sentprune.documents.block import Block, framed
+from sentprune.documents.block import Block, joined, verbatim
+from sentprune.documents.markup import find_markup
+from sentprune.syntax.conllu import parse_conllu
 
 
 def read_lines(lines: Iterable[str], name: str) -> Iterator[Block]:
     for number, line in enumerate(lines, 1):
         end = len(line.rstrip())
         start = end - len(line.strip())
-        passage = Passage(line[start:end], f"{name}, line {number}", one_sentence=True)
-        yield framed(line[:start], passage, line[end:])
+        sentence = _sentence(line[start:end], f"{name}, line {number}")
+        yield joined([Block(line[:start]), verbatim(sentence), Block(line[end:])])
 
 
 def read_trees(lines: Iterable[str], name: str, language: str) -> Iterator[Block]:
     """Here the document is the trees' text, a sentence a line, without the annotation."""
-    from sentprune.syntax.conllu import parse_conllu
-
     for number, tree in enumerate(parse_conllu(lines, name, language), 1):
-        passage = Passage(tree.text, f"{name}, sentence {number}", one_sentence=True, tree=tree)
-        yield framed("", passage, "\n")
+        sentence = replace(_sentence(tree.text, f"{name}, sentence {number}"), tree=tree)
+        yield joined([verbatim(sentence), Block("\n")])
+
+
+def _sentence(text: str, where: str) -> Passage:
+    markup = find_markup(text)
+    return Passage(text, where, one_sentence=True, atoms=markup, pinned=markup)

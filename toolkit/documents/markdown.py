@@ -1,8 +1,10 @@
 """Markdown: the prose of paragraphs and list items is compressed, and all else is copied."""
 
+import bisect
+import itertools
 import re
 from collections import Counter
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, TextIO
 
@@ -10,9 +12,12 @@ import pyromark
 from pyromark import Options
 
 from sentprune.compressors.passage import Compression
-from sentprune.documents.block import Block, read_whole
-from sentprune.documents.layout import wrapping_of
+from sentprune.documents.block import Block, framed, read_whole
+from sentprune.documents.code_lines import LEAD
+from sentprune.documents.markup import find_markup
+from sentprune.documents.paragraphs import find_paragraphs
 from sentprune.documents.prose import Prose
+from sentprune.documents.wrapping import LINE, wrapping_of
 
 _PARSER = pyromark.Markdown(
     options=Options.ENABLE_TABLES
@@ -42,13 +47,12 @@ _INLINE = {
     *_ATOMS,
 }
 
-# Directives of site generators, which CommonMark reads as paragraphs.
-_DIRECTIVE = re.compile(r"(?m)^[ >]*(?::::|!!! |\?\?\?|\{%|\{\{[<%]|(?:import|export) .*[\"'{])")
 _OPENS_A_BLOCK = re.compile(r"\d+(?=[.)](?:\s|$))|(?=(?:#{1,6}|[-+*:]|\[[ xX]\])(?:\s|$)|>)")
 # "**Note:** ..." and "**Speed** - ..." head what follows them.
 _LABEL = re.compile(r"(\*\*|__)([\w ,/'’-]+[:.]?)\1(?:(?<=[:.]..)|:| [-–—] )")
-_MARGIN = re.compile(r"\n[ \t>]*")
-_DELIMITER = re.compile(r"[*_~`]")
+_MARGIN = re.compile(r"(?:\r\n?|\n)([ \t>]*)")
+_LONE_RETURN = re.compile(r"\r(?!\n)")
+_DELIMITER = re.compile(r"[*_~`$<\[\]]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,23 +65,77 @@ class _Event:
     end: int
 
 
+class _Lines:
+    """The source by line, with offsets in bytes, as the parser counts."""
+
+    def __init__(self, text: str) -> None:
+        self.data = text.encode()
+        self.sources: list[str] = LINE.findall(text)
+        sizes = (len(line.encode()) for line in self.sources)
+        self.starts = list(itertools.accumulate(sizes, initial=0))
+
+    def index(self, offset: int) -> int:
+        return bisect.bisect_right(self.starts, offset) - 1
+
+    def covered(self, start: int, end: int) -> range:
+        return range(self.index(start), self.index(end - 1) + 1)
+
+    def between(self, start: int, end: int | None) -> str:
+        return self.data[start:end].decode()
+
+
 def read_markdown(file: TextIO, name: str) -> Iterator[Block]:
     text = read_whole(file, name)
-    # The parser counts in bytes.
-    data, position, line = text.encode(), 0, 1
-    for events in _runs(_events(text)):
-        start, end = _start(events[0], data), events[-1].end
-        if start > position:
-            yield Block(data[position:start].decode())
-        line += data.count(b"\n", position, start)
-        yield _paragraph(events, data, start, f"{name}, line {line}")
-        line += data.count(b"\n", start, end)
-        position = end
-    yield Block(data[position:].decode())
+    lines, events, position = _Lines(text), list(_events(text)), 0
+    paragraphs = _prose_paragraphs(lines, events)
+    for run in _runs(events, lambda event: paragraphs[lines.index(event.start)]):
+        start, end = _start(run[0], lines.data), run[-1].end
+        covered = lines.covered(start, end)
+        if None in (paragraphs[index] for index in covered):
+            continue
+        lead = lines.between(lines.starts[covered[0]], start)
+        block = _paragraph(run, lines.data, start, lead, f"{name}, line {covered[0] + 1}")
+        first, last = _frame(lines, covered, lead) or (start, end)
+        if first < position:
+            first, last = start, end
+        yield Block(lines.between(position, first))
+        yield framed(lines.between(first, start), block, lines.between(end, last))
+        position = last
+    yield Block(lines.between(position, None))
+
+
+def _prose_paragraphs(lines: _Lines, events: Sequence[_Event]) -> list[int | None]:
+    """For each line, the number of its paragraph; None unless that is prose.
+
+    To CommonMark, bare code and the directives of site generators are paragraphs too.
+    """
+    sources = list(lines.sources)
+    for event in events:
+        is_fenced = event.kind == "CodeBlock" and event.value != "Indented"
+        if event.step > 0 and (is_fenced or event.kind in ("Table", "MetadataBlock")):
+            for index in lines.covered(event.start, event.end):
+                sources[index] = ""
+    return [
+        number if paragraph.is_prose else None
+        for number, paragraph in enumerate(find_paragraphs(sources, soft_breaks=True))
+        for _ in paragraph.lines
+    ]
+
+
+def _frame(lines: _Lines, covered: range, lead: str) -> tuple[int, int] | None:
+    """The whole lines that go if a paragraph does; None if its bullet has more under it."""
+    above = lines.sources[covered[0] - 1] if covered[0] else ""
+    below = lines.sources[covered.stop : covered.stop + 2]
+    following = LEAD.match(next(filter(str.strip, below), ""))
+    own = LEAD.fullmatch(lead)
+    if not own or (own["bullet"] and following and len(following["margin"]) > len(own["margin"])):
+        return None
+    has_gap = not above.strip() and bool(below) and not below[0].strip()
+    return lines.starts[covered[0]], lines.starts[covered.stop + has_gap]
 
 
 def _events(text: str) -> Iterator[_Event]:
-    for event, place in _PARSER.events_with_range(text):
+    for event, place in _PARSER.events_with_range(_LONE_RETURN.sub("\n", text)):
         kind, value = _variant(event)
         step = {"Start": 1, "End": -1}.get(kind, 0)
         if step:
@@ -90,15 +148,16 @@ def _variant(item: Any) -> tuple[str, Any]:
     return (item, None) if isinstance(item, str) else next(iter(item.items()))
 
 
-def _runs(events: Iterator[_Event]) -> Iterator[list[_Event]]:
-    """The inline events of each paragraph. A forced break before a new sentence ends one too."""
+def _runs(
+    events: Sequence[_Event], paragraph_of: Callable[[_Event], int | None]
+) -> Iterator[list[_Event]]:
+    """The inline events of each paragraph. A line break between two paragraphs ends one too."""
     run: list[_Event] = []
     copied = depth = 0
     for event in events:
         copied += event.step * (event.kind in _COPIED)
         is_inline = not copied and event.kind in _INLINE
-        goes_on = event.kind == "Text" and event.value[:1].islower()
-        if run and not depth and (not is_inline or (run[-1].kind == "HardBreak" and not goes_on)):
+        if run and not depth and (not is_inline or _parts(run[-1], event, paragraph_of)):
             while run and run[-1].kind in _BREAKS:
                 run.pop()
             if run:
@@ -109,32 +168,37 @@ def _runs(events: Iterator[_Event]) -> Iterator[list[_Event]]:
             depth += event.step
 
 
+def _parts(last: _Event, event: _Event, paragraph_of: Callable[[_Event], int | None]) -> bool:
+    """Whether `last` is a line break that parts `event` from what came before."""
+    if last.kind not in _BREAKS:
+        return False
+    goes_on = event.kind == "Text" and event.value[:1].islower()
+    return paragraph_of(last) != paragraph_of(event) or (last.kind == "HardBreak" and not goes_on)
+
+
 def _start(event: _Event, data: bytes) -> int:
     """The parser leaves the backslash of an escape out of the text that follows it."""
     is_escaped = event.kind == "Text" and data[event.start - 1 : event.start] == b"\\"
     return event.start - is_escaped
 
 
-def _paragraph(events: Sequence[_Event], data: bytes, start: int, where: str) -> Block:
-    source = data[start : events[-1].end].decode()
-    if _DIRECTIVE.search(source):
-        return Block(source)
+def _paragraph(events: Sequence[_Event], data: bytes, start: int, lead: str, where: str) -> Block:
     prose = _prose(events, data, start)
+    source = prose.source
+    prose.pin_source(span for span in find_markup(source, emphasis=False) if source[span[0]] != "&")
     if label := _LABEL.match(source):
-        prose.pinned.append((0, min(len(label[2].rstrip(":.")), prose.length)))
-    lead = data[data.rfind(b"\n", 0, start) + 1 : start].decode()
-    margin = _MARGIN.search(source)
+        prose.pin_source([label.span(2)])
     wrapping = None
-    if margin and not any(event.kind == "HardBreak" for event in events):
-        wrapping = wrapping_of((lead + source).split("\n"), len(lead), margin[0][1:])
+    if (margin := _MARGIN.search(source)) and not any(e.kind == "HardBreak" for e in events):
+        wrapping = wrapping_of(lead + source, len(lead), margin[1])
 
-    def rebuild(compressions: Sequence[Compression]) -> str | None:
-        text = prose.spell(compressions[0].text, compressions[0].origins, wrapping)
+    def spell(compression: Compression) -> str | None:
+        text = prose.spell(compression.text, compression.origins, wrapping)
         if opening := _OPENS_A_BLOCK.match(text):
             text = f"{opening[0]}\\{text[opening.end() :]}"
-        return text if _same_markup(source, text) else None
+        return text if not compression.text or _adds_no_markup(source, text) else None
 
-    return Block(source, [prose.passage(where)], rebuild)
+    return prose.block(where, spell)
 
 
 def _prose(events: Sequence[_Event], data: bytes, position: int) -> Prose:
@@ -153,18 +217,19 @@ def _prose(events: Sequence[_Event], data: bytes, position: int) -> Prose:
         elif event.kind in _EMPHASIS:
             (prose.open if event.step > 0 else prose.close)(event.kind, source)
         elif event.kind in _REFERENCES:
-            prose.write_atom(_label(remaining) or event.kind.lower(), source, pinned=True)
+            prose.write_pinned(_label(remaining) or event.kind.lower(), source)
         elif event.kind in _ATOMS:
-            prose.write_atom(f"`{event.value}`", source, pinned=True)
+            prose.write_pinned(f"`{event.value}`", source)
         elif event.kind == "Text":
             _write_text(prose, event.value, source)
         elif event.kind == "FootnoteReference":
             prose.mark(source, leads=False)
         elif event.kind == "InlineHtml":
-            if (content := prose.tag(source)) and content[0] < content[1]:
-                prose.pinned.append(content)
+            pairs = len(prose.enclosed)
+            prose.tag(source)
+            prose.pinned += (span for span in prose.enclosed[pairs:] if span[0] < span[1])
         else:
-            prose.write_atom("`formula`", source, pinned=True)
+            prose.write_pinned("`formula`", source)
         position = end
     return prose
 
@@ -191,19 +256,16 @@ def _label(remaining: Iterator[tuple[int, _Event]]) -> str:
     return "".join(parts).strip()
 
 
-def _same_markup(before: str, after: str) -> bool:
-    """Whether cutting made no new element, broke none, and left no delimiter as plain text."""
+def _adds_no_markup(before: str, after: str) -> bool:
+    """Whether cutting made no new element, and left no delimiter as plain text."""
 
-    def census(text: str) -> tuple[list[tuple[str, int]], Counter[str]]:
-        fixed, optional = [], Counter[str]()
+    def census(text: str) -> Counter[str]:
+        counts = Counter[str]()
         for event in _events(_MARGIN.sub("\n", text)):
             if event.kind == "Text":
-                optional.update(_DELIMITER.findall(event.value))
-            elif event.kind in (*_EMPHASIS, "HardBreak"):
-                optional[event.kind] += 1
+                counts.update(_DELIMITER.findall(event.value))
             elif event.kind != "SoftBreak":
-                fixed.append((event.kind, event.step))
-        return fixed, optional
+                counts[event.kind] += 1
+        return counts
 
-    (old_fixed, old_optional), (new_fixed, new_optional) = census(before), census(after)
-    return new_fixed == old_fixed and new_optional <= old_optional
+    return census(after) <= census(before)

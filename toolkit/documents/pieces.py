@@ -1,70 +1,67 @@
-"""Streaming a document's passages through a compressor, and its output back into the document."""
+"""Streaming the passages of documents through a compressor, and its output back into them."""
 
 import itertools
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
-from typing import TextIO
+from collections.abc import Callable, Iterable, Iterator
 
 from sentprune.compressors.passage import Compression, Passage
-from sentprune.documents.block import Block
-from sentprune.documents.formats import read_blocks
+from sentprune.documents.block import Block, Piece
+from sentprune.documents.document import Document
+from sentprune.documents.formats import SUBTITLE_FORMATS
 from sentprune.documents.language import is_foreign
 from sentprune.errors import warn
 
 Compress = Callable[[Iterable[Passage]], Iterator[Compression]]
+"""Gives one compression for each passage, in order. It may read ahead."""
 
 _SAMPLE_CHARS, _SAMPLE_CHARS_EACH, _SAMPLE_BLOCKS = 5000, 1000, 500
+_OPENING_CHARS = 100_000
 _FILLER = Passage("")
 
 
-@dataclass(frozen=True)
-class Piece:
-    source: str
-    """A slice of the input; each piece starts where the one before it ended."""
-    text: str
-    """What takes its place in the output."""
-    compressions: Sequence[tuple[Passage, Compression]] = ()
-
-
-def compress_document(
-    file: TextIO,
-    name: str,
-    input_format: str,
-    compress: Compress,
-    *,
-    language: str,
-    field: str | None = None,
-    max_cps: float | None = None,
-) -> Iterator[Piece]:
+def compress_document(document: Document, compress: Compress, language: str) -> Iterator[Piece]:
     """The document piece by piece, with its prose compressed and all else as it was."""
-    blocks = read_blocks(file, name, input_format, language=language, field=field, max_cps=max_cps)
-    opening, sample = _opening(blocks)
+    return compress_blocks(screened_blocks(document, language), compress)
+
+
+def screened_blocks(document: Document, language: str) -> Iterator[Block]:
+    """The document's blocks, all to be copied if it is not in `language`.
+
+    A document that is copied whole gets a warning that says why.
+    """
+    opening, sample = _opening(document.blocks)
+    blocks = itertools.chain(opening, document.blocks)
     if is_foreign(sample, language):
         warn(
-            f"{name} does not seem to be in the model's language ({language}), so it is left as "
-            "it is. Use a model that was trained on its language."
+            f"{document.name} does not seem to be in the model's language ({language}), so it is "
+            "left as it is. Use a model that was trained on its language."
         )
-        compress = _keep_everything
-    yield from _pieces(itertools.chain(opening, blocks), compress)
+        yield from (Block(b.source, skipped=b.passages, header=b.header) for b in blocks)
+        return
+    has_prose = has_text = False
+    for block in blocks:
+        has_prose |= bool(block.passages)
+        has_text |= bool(block.source.strip())
+        yield block
+    if has_text and not has_prose and document.input_format not in SUBTITLE_FORMATS:
+        fix = " If each line is a sentence, give --lines." * (document.input_format == "text")
+        warn(f"Nothing in {document.name} reads as sentences, so it is left as it is.{fix}")
 
 
 def _opening(blocks: Iterator[Block]) -> tuple[list[Block], str]:
     """The first blocks, and a sample of their prose."""
-    taken, sample = [], ""
+    taken, sample, size = [], "", 0
     for block in itertools.islice(blocks, _SAMPLE_BLOCKS):
         taken.append(block)
         sample += "".join(f"{passage.text[:_SAMPLE_CHARS_EACH]}\n" for passage in block.passages)
-        if len(sample) > _SAMPLE_CHARS:
+        size += len(block.source)
+        if len(sample) > _SAMPLE_CHARS or size > _OPENING_CHARS:
             break
     return taken, sample[:_SAMPLE_CHARS]
 
 
-def _keep_everything(passages: Iterable[Passage]) -> Iterator[Compression]:
-    return (Compression(p.text, p.text, range(len(p.text))) for p in passages)
-
-
-def _pieces(blocks: Iterable[Block], compress: Compress) -> Iterator[Piece]:
+def compress_blocks(blocks: Iterable[Block], compress: Compress) -> Iterator[Piece]:
+    """One piece for each block, lazily and in order. The blocks may come from many documents."""
     waiting: deque[Block] = deque()
 
     def passages() -> Iterator[Passage]:
@@ -77,12 +74,7 @@ def _pieces(blocks: Iterable[Block], compress: Compress) -> Iterator[Piece]:
     results = iter(compress(passages()))
     for first in results:
         block = waiting.popleft()
-        if not block.passages:
-            yield Piece(block.source, block.source)
-            continue
-        compressions = [first, *itertools.islice(results, len(block.passages) - 1)]
-        text = block.fill(compressions)
-        if text is None:
-            warn(f"{block.passages[0].where} is left as it is: cutting it would break its markup.")
-            text, compressions = block.source, list(_keep_everything(block.passages))
-        yield Piece(block.source, text, list(zip(block.passages, compressions, strict=True)))
+        if block.passages:
+            yield block.fill([first, *itertools.islice(results, len(block.passages) - 1)])
+        else:
+            yield block.fill()

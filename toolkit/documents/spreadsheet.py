@@ -3,12 +3,15 @@
 import csv
 import io
 import itertools
+import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, TextIO
 
+from sentprune.compressors.passage import Compression
 from sentprune.documents.block import Block, joined
 from sentprune.documents.field import field_block, missing_field
+from sentprune.documents.wrapping import LINE_END
 from sentprune.errors import SentpruneError
 from sentprune.storage.delimited import defuse, sniff
 
@@ -16,6 +19,7 @@ _SNIFFED_CHARS = 1 << 18
 _MAX_TITLE_ROWS = 20
 # An unclosed quotation mark would otherwise pull the rest of the file into memory.
 _MAX_ROW_CHARS = 5_000_000
+_QUOTED_CHARACTER = re.compile(r'""|.', re.DOTALL)
 
 
 @dataclass(frozen=True)
@@ -25,13 +29,13 @@ class _Row:
     cells: Sequence[str]
 
 
-def read_spreadsheet(file: TextIO, name: str, field: str | None, tabs: bool) -> Iterator[Block]:
+def read_spreadsheet(file: TextIO, name: str, field: str | None, *, tabs: bool) -> Iterator[Block]:
     head = _head(file)
     if not head.strip():
         yield Block(head + file.read())
         return
-    dialect = _dialect(head, field, "\t,;|" if tabs else ",;\t|")
-    rows = _rows(itertools.chain(io.StringIO(head), file), name, dialect)
+    dialect = _dialect(LINE_END.sub("\n", head), field, "\t,;|" if tabs else ",;\t|")
+    rows = _rows(itertools.chain(io.StringIO(head, newline=""), file), name, dialect)
     above: list[_Row] = []
     for header in itertools.islice(rows, _MAX_TITLE_ROWS):
         above.append(header)
@@ -43,7 +47,7 @@ def read_spreadsheet(file: TextIO, name: str, field: str | None, tabs: bool) -> 
     column, *others = columns
     if others:
         raise SentpruneError(f"{name} has {len(columns)} columns named {field!r}. Rename one.")
-    yield Block("".join(row.source for row in above))
+    yield Block("".join(row.source for row in above), header=[*header.cells, dialect["delimiter"]])
     for row in rows:
         if any(cell.strip() for cell in row.cells[len(header.cells) :]):
             raise SentpruneError(
@@ -120,12 +124,22 @@ def _record(row: _Row, column: int, dialect: dict[str, Any]) -> Block:
         was_quoted = may_quote and row.source.startswith('"', start)
         end = start + len(cell) + was_quoted * (2 + cell.count('"'))
 
-    def encode(text: str) -> str:
+    start, end = start + was_quoted, end - was_quoted
+    value = field_block(row.source[start:end], cell, row.where, _QUOTED_CHARACTER, _double_quotes)
+
+    def rebuild(compressions: Sequence[Compression]) -> str | None:
+        text = value.spell(compressions)
+        if text is None:
+            return None
         if defuse(cell) == cell:
             text = defuse(text)
-        if was_quoted or (may_quote and (text.startswith('"') or dialect["delimiter"] in text)):
-            return '"' + text.replace('"', '""') + '"'
+        if may_quote and not was_quoted and (text.startswith('"') or not (text or row.cells[1:])):
+            return f'"{_double_quotes(text)}"'
         return text
 
-    value = field_block(row.source[start:end], cell, encode, row.where)
-    return joined([Block(row.source[:start]), value, Block(row.source[end:])])
+    cell_block = replace(value, rebuild=rebuild)
+    return joined([Block(row.source[:start]), cell_block, Block(row.source[end:])])
+
+
+def _double_quotes(text: str) -> str:
+    return text.replace('"', '""')

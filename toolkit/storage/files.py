@@ -122,10 +122,6 @@ def read_text(path: Path, encoding: str | None = None, *, errors: str = "strict"
         return file.read()
 
 
-def decode(data: bytes) -> str:
-    return data.decode("utf-8-sig", "replace")
-
-
 def check_writable(path: Path) -> None:
     """Fail now, before long work, if `path` could not be written after it."""
     if path.is_dir():

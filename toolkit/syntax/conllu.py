@@ -1,6 +1,7 @@
 """Reading CoNLL-U files, one tree at a time."""
 
 import itertools
+import re
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import Any
@@ -10,7 +11,7 @@ from conllu.exceptions import ParseException
 
 from sentprune.errors import SentpruneError
 from sentprune.storage.files import open_text
-from sentprune.syntax.sentence import Sentence, Span, Token
+from sentprune.syntax.sentence import NO_HEAD, Sentence, Span, Token
 from sentprune.syntax.tree import one_tree
 
 _COLUMNS = 10
@@ -36,12 +37,17 @@ def parse_conllu(lines: Iterable[str], name: str, language: str = "en") -> Itera
         if not rows:
             continue
         try:
-            source = "\n".join(line for _, line in block)
+            source = "\n".join(_single_spaced(line) for _, line in block)
             yield _sentence(conllu.parse(source, field_parsers=dict(_AS_WRITTEN))[0], language)
         except (ParseException, ValueError) as error:
             raise SentpruneError(
                 f"{name}, line {rows[0][0]} starts a faulty tree ({error}). Correct or remove it."
             ) from None
+
+
+def _single_spaced(line: str) -> str:
+    """The conllu library would take two spaces inside a cell for a tab."""
+    return line if line.startswith("#") else re.sub(" {2,}", " ", line)
 
 
 def _sentence(rows: conllu.TokenList, language: str) -> Sentence:
@@ -57,20 +63,30 @@ def _sentence(rows: conllu.TokenList, language: str) -> Sentence:
         if word:
             raise ValueError("its heads form a cycle")
     text, spans = _place_words(rows)
-    tokens = [
-        Token(
-            index,
-            row["form"],
-            *spans[index],
-            head=row["head"] - 1,
-            deprel=row["deprel"],
-            upos=row["upos"],
-            xpos=(row["xpos"] or "") if language == "en" else "",
-            lemma="" if row["lemma"] == "_" else row["lemma"],
-            feats=row["feats"],
+    # spaCy writes extra white space as words. They are left out, and their children move up.
+    kept = [position for position, row in enumerate(words) if row["form"].strip()]
+    if not kept:
+        raise ValueError("it has no words")
+    index_of = {NO_HEAD: NO_HEAD} | {position: index for index, position in enumerate(kept)}
+    tokens = []
+    for index, position in enumerate(kept):
+        row = words[position]
+        head = row["head"] - 1
+        while head not in index_of:
+            head = heads[head] - 1
+        tokens.append(
+            Token(
+                index,
+                row["form"].strip(),
+                *spans[position],
+                head=index_of[head],
+                deprel=row["deprel"],
+                upos=row["upos"],
+                xpos=(row["xpos"] or "") if language == "en" else "",
+                lemma="" if row["lemma"] == "_" else row["lemma"],
+                feats=row["feats"],
+            )
         )
-        for index, row in enumerate(words)
-    ]
     return one_tree(text, tokens, language)
 
 
@@ -88,17 +104,18 @@ def _place_words(rows: conllu.TokenList) -> tuple[str, list[Span]]:
     text = rows.metadata.get("text") or ""
     forms = "".join(row["form"] for row, _ in surface)
     if "".join(text.split()) != "".join(forms.split()) or any(
-        r["form"] not in text for r, _ in surface
+        r["form"].strip() not in text for r, _ in surface
     ):
         text = "".join(
             row["form"] + ("" if (row["misc"] or {}).get("SpaceAfter") == "No" else " ")
             for row, _ in surface
-        ).rstrip()
+        ).strip()
     spans: list[Span] = []
     end = 0
     for row, word_count in surface:
-        start = text.index(row["form"], end)
-        end = start + len(row["form"])
+        form = row["form"].strip()
+        start = text.index(form, end)
+        end = start + len(form)
         spans += [(start, end)] * word_count
     if len(spans) != sum(isinstance(row["id"], int) for row in rows):
         raise ValueError("a multi-word token reaches past its words")
