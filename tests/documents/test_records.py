@@ -85,6 +85,7 @@ PARTS = ["It is the end. ", "the ", ", ", '"', "\n", "\r\n", ";", "é/", "\\"]
 CELLS = st.lists(st.lists(st.sampled_from(PARTS), max_size=6).map("".join), min_size=3, max_size=3)
 
 
+@pytest.mark.filterwarnings("ignore:Nothing in")
 @settings(derandomize=True)
 @given(st.lists(CELLS, max_size=5), st.integers(0, 99))
 def test_other_cells_read_back_the_same(output, rows, seed):

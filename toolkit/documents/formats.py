@@ -29,7 +29,7 @@ _BY_SUFFIX = {
 }
 
 _AS_DOCUMENT, _AS_TABLE = "Save it as .docx, HTML or text.", "Save it as CSV."
-_AS_SUBTITLES, _GIVE_TEXT = "Save it as .srt or .vtt.", "Give the text in a file of its own."
+_AS_SUBTITLES, _GIVE_TEXT = "Save it as .srt or .vtt.", "Give its text in a UTF-8 file."
 # What it is, the way out, its suffixes, and how its bytes start.
 _UNREAD = [
     ("a PDF", _AS_DOCUMENT, "pdf", rb"\s*%PDF-\d"),

@@ -1,6 +1,7 @@
 """Streaming the passages of documents through a compressor, and its output back into them."""
 
 import itertools
+import re
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 
@@ -16,6 +17,7 @@ Compress = Callable[[Iterable[Passage]], Iterator[Compression]]
 
 _SAMPLE_CHARS, _SAMPLE_CHARS_EACH, _SAMPLE_BLOCKS = 5000, 1000, 500
 _OPENING_CHARS = 100_000
+_THREE_WORDS = re.compile(r"\w\s+\S+\s+\w")
 _FILLER = Passage("")
 
 
@@ -38,12 +40,12 @@ def screened_blocks(document: Document, language: str) -> Iterator[Block]:
         )
         yield from (Block(b.source, skipped=b.passages, header=b.header) for b in blocks)
         return
-    has_prose = has_text = False
+    has_prose = has_words = False
     for block in blocks:
         has_prose |= bool(block.passages)
-        has_text |= bool(block.source.strip())
+        has_words = has_words or bool(_THREE_WORDS.search(block.source))
         yield block
-    if has_text and not has_prose and document.input_format not in SUBTITLE_FORMATS:
+    if has_words and not has_prose and document.input_format not in SUBTITLE_FORMATS:
         fix = " If each line is a sentence, give --lines." * (document.input_format == "text")
         warn(f"Nothing in {document.name} reads as sentences, so it is left as it is.{fix}")
 
