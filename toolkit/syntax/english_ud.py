@@ -41,7 +41,9 @@ _CONTEXTUAL = (_PHRASE, _CLAUSE, "prep", "agent", "npadvmod", "aux", "quantmod",
 
 
 @dataclass
-class Node:
+class ParsedWord:
+    """What the conversion reads of a word, and its head and label, which it rewrites."""
+
     head: int
     label: str
     upos: str
@@ -49,7 +51,7 @@ class Node:
     lemma: str
 
 
-def convert(nodes: Sequence[Node]) -> None:
+def convert(nodes: Sequence[ParsedWord]) -> None:
     """Rewrite the heads and labels of `nodes` in place."""
     tree = _Tree(nodes)
     for step in (_lower_preposition, _lower_copula, _flatten_coordination):
@@ -61,7 +63,7 @@ def convert(nodes: Sequence[Node]) -> None:
 
 
 class _Tree:
-    def __init__(self, nodes: Sequence[Node]) -> None:
+    def __init__(self, nodes: Sequence[ParsedWord]) -> None:
         self.nodes = nodes
         self._children: dict[int, set[int]] = {i: set() for i in range(NO_HEAD, len(nodes))}
         for index, node in enumerate(nodes):

@@ -179,7 +179,7 @@ class SpacyParser:
         offsets = doc.to_array("HEAD").astype(np.int64).tolist()
         label = self._label
         nodes = [
-            english_ud.Node(
+            english_ud.ParsedWord(
                 i + step if step else NO_HEAD, label(dep), label(pos), label(tag), name[lemma]
             )
             for i, (step, (dep, pos, tag, lemma, *_)) in enumerate(zip(offsets, rows, strict=True))
