@@ -23,9 +23,9 @@ def subset_path(table: Table, method: str, merit: Callable[[Subset], float]) -> 
     return [tuple(sorted(ranked[:size])) for size in range(1, len(ranked) + 1)]
 
 
-def best_on_path(merits: Sequence[float]) -> int:
-    """The position of the best subset; a tie goes to the smaller."""
-    return int(np.round(merits, 12).argmax())
+def first_best(merits: Sequence[float]) -> int:
+    """The position of the highest merit. On a path, a tie thus goes to the smaller subset."""
+    return int(np.nan_to_num(np.round(merits, 12), nan=-np.inf).argmax())
 
 
 class _Unfitted(BaseEstimator):  # type: ignore[misc]

@@ -7,9 +7,9 @@ import numpy as np
 
 from sentprune.benchmarks.classifiers.design import METRICS, Design
 from sentprune.benchmarks.classifiers.experiment import Experiment
-from sentprune.benchmarks.classifiers.leaderboard import error_method, verdict
+from sentprune.benchmarks.classifiers.leaderboard import error_method
 from sentprune.benchmarks.classifiers.predictions import Predictions
-from sentprune.benchmarks.classifiers.wording import counted, listed, p_value
+from sentprune.benchmarks.classifiers.wording import counted, listed, p_value, table_name
 from sentprune.benchmarks.report import (
     Cell,
     Estimate,
@@ -18,9 +18,10 @@ from sentprune.benchmarks.report import (
     Report,
     ResultColumn,
     ResultTable,
+    verdict,
 )
 from sentprune.classifiers.registry import PAPER_CLASSIFIERS
-from sentprune.metrics.significance import corrected_margin, corrected_t_test, holm
+from sentprune.metrics.significance import SIGNIFICANCE, corrected_margin, corrected_t_test, holm
 
 DEFAULT_CLASSIFIERS = (*PAPER_CLASSIFIERS, "gradient-boosting")
 
@@ -67,7 +68,10 @@ def report_added_features(
     experiment.require(finished)
     gains = {name: Gain.between(*(found[name, subset] for subset in subsets)) for name in finished}
     adjusted = dict(zip(gains, holm([gain.p for gain in gains.values()]).tolist(), strict=True))
-    verdicts = {name: verdict(gain.difference, adjusted[name]) for name, gain in gains.items()}
+    verdicts = {
+        name: verdict(gain.difference, is_significant=adjusted[name] < SIGNIFICANCE)
+        for name, gain in gains.items()
+    }
     ranked = sorted(gains, key=lambda name: -gains[name].difference)
 
     measure = design.metric_name(design.ranking_metric)
@@ -75,9 +79,9 @@ def report_added_features(
         Estimate(n, gains[n].difference, *gains[n].interval, faint=verdicts[n] == "no difference")
         for n in ranked
     ]
-    caption = ["95% intervals. Grey ones are within chance of no change."]
+    caption = ["95% intervals. Grey is no difference, allowing for the number of classifiers."]
     chart = Intervals(
-        "With the added features, less without",
+        "What the added features change",
         f"change in {measure}",
         estimates,
         spec="+.3f",
@@ -90,7 +94,7 @@ def report_added_features(
         else [name, *[None] * 7, "failed"]
         for name in names
     ]
-    order = [names.index(name) for name in dict.fromkeys([*ranked, *names])]
+    order = [names.index(name) for name in ranked]
     notes = [
         f"Scores are {measure}, without and with {listed(added)}. "
         f"The 95% interval and p are from {error_method(design)}.",
@@ -110,8 +114,8 @@ _COLUMNS = (
     ResultColumn("difference", spec="+.3f"),
     ResultColumn("low", "from", "+.3f"),
     ResultColumn("high", "to", "+.3f"),
-    ResultColumn("p"),
-    ResultColumn("p_holm", "Holm's p"),
+    ResultColumn("p", spec=".2g"),
+    ResultColumn("p_holm", "Holm's p", ".2g"),
     ResultColumn("verdict"),
 )
 
@@ -139,7 +143,7 @@ def _finding(
     if unchanged := changes and [name for name in gains if name not in (*helped, *harmed)]:
         details.append(f"No difference shows for {listed(unchanged)}.")
     return Finding(
-        f"{subject} to {design.table.name} {effect}.",
+        f"{subject} to {table_name(design.table)} {effect}.",
         details,
         names=added if len(added) > 1 else (),
         figures={

@@ -72,7 +72,9 @@ class Design:
             _warn_of_shared_rows(table, design.test)
         elif grouped is not table:
             warn(f"{table.name} has copied rows. Each shares a fold with its copies.")
-        return replace(design, table=grouped, metric=metric)
+        design = replace(design, table=grouped, metric=metric)
+        _ = design.splits  # too few rows for the folds are refused now, before any work
+        return design
 
     def _check(self) -> None:
         table = self.table
@@ -154,15 +156,6 @@ class Design:
         """The cross-validation by which a fold selects or tunes, on its training rows alone."""
         inner = {"protocol": "grouped", "folds": INNER_FOLDS, "repeats": 1, "test": None}
         return replace(self, table=training_rows, **inner)  # type: ignore[arg-type]
-
-    def check_inner_folds(self, what: str, fix: str) -> None:
-        fewest = min(len(np.unique(units(self.table)[train])) for train, _ in self.splits)
-        if fewest < INNER_FOLDS:
-            unit = "rows" if self.table.groups is None else "groups"
-            raise SentpruneError(
-                f"{what} needs {INNER_FOLDS} {unit} in each training set, and "
-                f"{self.table.name} leaves {fewest}. Add {unit}, or {fix}."
-            )
 
     def is_own(self, classifier: str) -> bool:
         return self.own is not None and classifier in self.own.estimators

@@ -42,8 +42,6 @@ class Experiment:
         cache: bool = True,
     ) -> None:
         self.design, self._splits = design, design.splits
-        if design.tune:
-            design.check_inner_folds("Tuning", "leave out --tune")
         self._refitted: dict[str, tuple[str, Any]] = {}
         self.failures: dict[str, ClassifierFailed] = {}
         work = functools.partial(perform, design)

@@ -21,7 +21,7 @@ from sentprune.benchmarks.report import (
 from sentprune.errors import SentpruneError
 from sentprune.metrics.significance import SIGNIFICANCE, rank_test
 
-_OUTCOMES = {"better": "wins", "no difference": "ties", "worse": "losses"}
+_TALLIES = {"better": "wins", "no difference": "ties", "worse": "losses"}
 _SIGNS = {"better": " ▲", "worse": " ▼"}
 
 
@@ -71,24 +71,27 @@ class Experimenter:
                 f"{winner} has a mean {measure} of {mean:.3f}.", details, figures=figures
             )
         ties = [self.ranked[i] for i in others if test.pairwise_p[best, i] >= SIGNIFICANCE]
-        text = (
-            f"{winner} ranks best by {measure}, with a mean rank of {ranks[best]:.2f} against "
-            f"{ranks[others[0]]:.2f} for {self.ranked[others[0]]}"
-        )
+        level = [self.ranked[i] for i in self.order if ranks[i] == ranks[best]]
+        if len(level) > 1:
+            text = f"{listed(level)} share the best mean rank by {measure}, {ranks[best]:.2f}"
+            ties = [name for name in ties if name not in level]
+        else:
+            text = (
+                f"{winner} ranks best by {measure}, with a mean rank of {ranks[best]:.2f} against "
+                f"{ranks[others[0]]:.2f} for {self.ranked[others[0]]}"
+            )
         if test.p >= SIGNIFICANCE:
             text += ", but the ranks differ no more than chance would make them."
         else:
-            text += f", but {listed(ties)} cannot be told from it." if ties else "."
-        details.insert(0, f"That all are equally good has {p_value(test.p)} by {test.name}.")
+            text += f", but {listed(ties)} cannot be told from the best." if ties else "."
+        found = "do not clearly differ" if test.p >= SIGNIFICANCE else "differ"
+        details.insert(0, f"By {test.name}, the classifiers {found} ({p_value(test.p)}).")
         return Finding(text, details, figures={"mean rank": f"{ranks[best]:.2f}"} | figures)
 
     def _diagram(self) -> RankDiagram:
         ranks = {self.ranked[i]: float(self.test.mean_ranks[i]) for i in self.order}
         difference = self.test.critical_difference
-        notes = [
-            "A bar joins classifiers that Nemenyi's test cannot tell apart: their mean ranks are "
-            f"within {difference:.2f}. More tables would narrow that."
-        ]
+        notes = ["The critical difference is Nemenyi's, at 0.05. More tables would narrow it."]
         return RankDiagram(f"Mean ranks by {METRICS[self.metric]}", ranks, difference, notes=notes)
 
     def _summary(self) -> Mapping[str, list[Cell]]:
@@ -96,7 +99,7 @@ class Experimenter:
         baseline, summary = self.ranked.index(self.baseline), {}
         for i, name in enumerate(self.ranked):
             verdicts = Counter(board.against_baseline(name)[1] for board in self.boards)
-            against: list[Cell] = [verdicts[verdict] for verdict in _OUTCOMES]
+            against: list[Cell] = [verdicts[verdict] for verdict in _TALLIES]
             against.append(self.test.pairwise_p[baseline, i])
             summary[name] = [self.test.mean_ranks[i], *([None] * 4 if i == baseline else against)]
         return summary
@@ -140,7 +143,6 @@ class Experimenter:
 
         columns = [ResultColumn(board.design.table.name) for board in self.boards]
         rows = [[name, *(cell(board, name) for board in self.boards)] for name in self.names]
-        by_rank = dict.fromkeys([*(self.ranked[i] for i in self.order), *self.names])
         best = [
             (self.names.index(self.ranked[i]), column)
             for column, means in enumerate(self.means.round(12), 1)
@@ -156,7 +158,7 @@ class Experimenter:
             [ResultColumn("classifier"), *columns],
             rows,
             notes,
-            order=list(map(self.names.index, by_rank)),
+            order=[self.names.index(self.ranked[i]) for i in self.order],
             best_cells=best,
         )
 
@@ -171,12 +173,12 @@ class Experimenter:
                 rows.append([data, name, *spread, *row[1:], *overall, self.test.p, signed])
         columns = [ResultColumn(key) for key in ("data", "classifier", "mean", "sd")]
         columns += self.boards[0].table().columns[1:]
-        columns += [*_SUMMARY, ResultColumn("p_friedman", "Friedman's p")]
+        columns += [*_SUMMARY, ResultColumn("p_friedman", "Friedman's p", ".2g")]
         return ResultTable("Every score", [*columns, ResultColumn("signature")], rows)
 
 
 _SUMMARY = (
     ResultColumn("mean_rank", "mean rank", ".2f"),
-    *map(ResultColumn, _OUTCOMES.values()),
-    ResultColumn("p_nemenyi", "Nemenyi's p"),
+    *map(ResultColumn, _TALLIES.values()),
+    ResultColumn("p_nemenyi", "Nemenyi's p", ".2g"),
 )

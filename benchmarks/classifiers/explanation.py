@@ -6,10 +6,9 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import precision_recall_curve, roc_curve
 
-from sentprune.benchmarks.classifiers.design import Design
 from sentprune.benchmarks.classifiers.experiment import Experiment
 from sentprune.benchmarks.classifiers.exports import row_numbers
-from sentprune.benchmarks.classifiers.leaderboard import Leaderboard
+from sentprune.benchmarks.classifiers.leaderboard import GUESS, Leaderboard
 from sentprune.benchmarks.classifiers.predictions import Predictions
 from sentprune.benchmarks.classifiers.tasks import Permute
 from sentprune.benchmarks.report import (
@@ -52,7 +51,8 @@ def curves(board: Leaderboard) -> dict[str, Plot]:
         lines = {classes[each]: (best, each) for each in by_size}
         subject, shown = f"{board.winner}, each class against the rest", "largest classes"
     else:
-        lines = {name: (board.predictions[name], label) for name in board.scores}
+        names = [name for name in board.scores if name != GUESS or name == board.winner]
+        lines = {name: (board.predictions[name], label) for name in names}
         subject, shown = f"class {classes[label]}", "best classifiers"
     notes = [f"The {_MOST_CURVES} {shown}."] * (len(lines) > _MOST_CURVES)
     roc, recall = [], []
@@ -65,15 +65,13 @@ def curves(board: Leaderboard) -> dict[str, Plot]:
             *pair, sample_weight=found.weights, drop_intermediate=True
         )
         # The last point is made up, and would draw a line up to a precision that nothing reached.
-        recall.append(Series(name, recalls, np.append(precisions[:-1], precisions[-2])))
+        recall.append(Series(name, recalls, [*precisions[:-1], precisions[-2]]))
     prevalence = sizes[by_size[0] if label is None else label] / sizes.sum()
-    guess = "The dashed line is what guessing scores"
-    of_class = f" for {classes[by_size[0]]}." if label is None else "."
+    guess = [f"Guessing is drawn for {classes[by_size[0]]}."] * (label is None)
+    title = f"Precision and recall: {subject}"
     return {
-        "roc": roc_plot(roc, f"ROC curves: {subject}", [*notes, f"{guess}."]),
-        "precision-recall": precision_recall_plot(
-            recall, prevalence, f"Precision and recall: {subject}", [*notes, guess + of_class]
-        ),
+        "roc": roc_plot(roc, f"ROC curves: {subject}", notes),
+        "precision-recall": precision_recall_plot(recall, prevalence, title, notes + guess),
     }
 
 
@@ -158,8 +156,9 @@ def mistakes(board: Leaderboard, features: Sequence[str]) -> ResultTable | None:
     columns.append(ResultColumn("probability" if found.has_probabilities else "margin"))
     columns += [ResultColumn("candidate")] * bool(table.candidates)
     columns += [ResultColumn(f"feature {a.name}", a.name, ".6g") for a in shown.attributes]
+    notes = [f"Rows of {table.name} count from 1. A confident mistake is often a wrong label."]
     title = f"{board.winner}: the most confident mistakes"
-    return ResultTable(title, columns, rows, [_mistakes_note(design)], design.signature)
+    return ResultTable(title, columns, rows, notes, design.signature)
 
 
 def _confidence(found: Predictions) -> np.ndarray:
@@ -174,13 +173,6 @@ def _cells(table: Table, row: int) -> list[Cell]:
         sentence, tokens = table.candidates[row].sentence, table.candidates[row].tokens
         cells.append(f"{table.candidates[row].kind} at {tokens[0]}–{tokens[-1]} in {sentence}")
     for attribute, value in zip(table.attributes, table.values[row], strict=True):
-        is_name = attribute.values and not np.isnan(value)
-        cells.append(attribute.values[int(value)] if attribute.values and is_name else float(value))
+        names = None if np.isnan(value) else attribute.values
+        cells.append(names[int(value)] if names else float(value))
     return cells
-
-
-def _mistakes_note(design: Design) -> str:
-    return (
-        f"Rows of {design.tested.name} count from 1, without the header. "
-        "A confident mistake is often a wrong label."
-    )

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,7 +11,7 @@ from sentprune.benchmarks.classifiers import paper
 from sentprune.benchmarks.classifiers.design import METRICS, Design
 from sentprune.benchmarks.classifiers.predictions import Predictions
 from sentprune.benchmarks.classifiers.tasks import ClassifierFailed
-from sentprune.benchmarks.classifiers.wording import listed
+from sentprune.benchmarks.classifiers.wording import listed, table_name
 from sentprune.benchmarks.report import (
     Cell,
     Estimate,
@@ -19,21 +19,19 @@ from sentprune.benchmarks.report import (
     Intervals,
     ResultColumn,
     ResultTable,
+    verdict,
+    winner_sentence,
 )
 from sentprune.classifiers.registry import PAPER_CLASSIFIERS
 from sentprune.metrics.significance import SIGNIFICANCE
 
-_GUESS = "zero-r"
+GUESS = "zero-r"
 _PER_CLASS = tuple(METRICS)[2:]
 _WIDEST_MATRIX = 70
 
 
 def metric_columns(*metrics: str) -> list[ResultColumn]:
     return [ResultColumn(key, METRICS[key].removesuffix(" area")) for key in metrics]
-
-
-def verdict(difference: float, p: float) -> str:
-    return "no difference" if p >= SIGNIFICANCE else "better" if difference > 0 else "worse"
 
 
 def error_method(design: Design) -> str:
@@ -55,14 +53,14 @@ class Leaderboard:
     @property
     def baseline(self) -> str:
         wanted = self.wanted_baseline
-        return wanted if wanted in self.predictions else next(iter(self.predictions))
+        return wanted if wanted and wanted in self.predictions else next(iter(self.predictions))
 
     @cached_property
     def scores(self) -> dict[str, float]:
         """The score that ranks each classifier, best first."""
         metric = self.design.ranking_metric
-        scores = {name: each.score(metric) for name, each in self.predictions.items()}
-        order = sorted(scores, key=lambda n: (-np.nan_to_num(scores[n]).round(12), n == _GUESS))
+        scores = {name: round(each.score(metric), 12) for name, each in self.predictions.items()}
+        order = sorted(scores, key=lambda name: (-np.nan_to_num(scores[name]), name == GUESS))
         return {name: scores[name] for name in order}
 
     @property
@@ -82,36 +80,31 @@ class Leaderboard:
             return None, "baseline"
         baseline = self.predictions[self.baseline]
         t, p = self.predictions[name].t_test(baseline, self.design.baseline_metric)
-        return p, verdict(t, p)
+        return p, verdict(t, is_significant=p < SIGNIFICANCE)
 
     def finding(self) -> Finding:
-        design, (winner, *others) = self.design, self.scores
+        design, winner = self.design, self.winner
         metric, best = design.ranking_metric, self.scores[winner]
-        measure, data = design.metric_name(metric), design.tested.name
-        if not others:
-            text = f"The {measure} of {winner} on {data} is {best:.3f}."
-        else:
-            lead = f"{best - self.scores[others[0]]:.3f}"
-            margin = "level with" if float(lead) == 0 else f"{lead} ahead of"
-            text = f"{winner} has the best {measure} on {data}: {best:.3f}, {margin} {others[0]}"
-            if not self.ties:
-                text += ", and no other is within chance of it."
-            elif len(self.ties) == len(others) > 1:
-                text += f", but none of the {len(others)} others can be told from it."
-            else:
-                text += f", but {listed(self.ties)} cannot be told from it."
+        answer = winner_sentence(design.metric_name(metric), self.scores, self.ties)
+        details = [
+            f"Next is {n}, with {self.scores[n]:.3f}."
+            for n in list(self.scores)[1:2]
+            if n in self.ties
+        ]
         low, high = self.predictions[winner].interval(metric)
         figures = {METRICS[metric]: f"{best:.3f}"}
         if np.isfinite(low):
             figures["95% interval"] = f"{low:.2f}–{high:.2f}"
         figures["rows tested"] = f"{len(design.tested):,}"
-        return Finding(text, self._cautions(), figures=figures)
+        return Finding(
+            f"On {table_name(design.tested)}, {answer}", details + self._cautions(), figures=figures
+        )
 
     def _cautions(self) -> list[str]:
         cautions = []
-        if _GUESS in (self.winner, *self.ties):
+        if GUESS in (self.winner, *self.ties):
             cautions.append(
-                f"{_GUESS} always answers the commonest class, so this score shows no skill."
+                f"{GUESS} always answers the commonest class, so this score shows no skill."
             )
             if self.design.metric is None:
                 cautions.append("If a rare class is what matters, name it with --positive.")
@@ -145,17 +138,16 @@ class Leaderboard:
         differs = design.baseline_metric != design.ranking_metric
         against = f"{METRICS[design.baseline_metric]} " * differs + f"against {self.baseline}"
         columns = [ResultColumn("classifier"), *metric_columns(*METRICS)]
-        columns += [ResultColumn("seconds", spec=".2f"), ResultColumn("p")]
+        columns += [ResultColumn("seconds", spec=".2f"), ResultColumn("p", spec=".2g")]
         columns += [ResultColumn("verdict", against)]
         columns += [ResultColumn("tuned", "most often tuned to")] * design.tune
         rows = [self._row(name)[: len(columns)] for name in self.names]
-        failed = [name for name in self.names if name not in self.scores]
-        order = [self.names.index(name) for name in (*self.scores, *failed)]
+        order = [self.names.index(name) for name in self.scores]
         title = f"Classifiers on {design.description}"
         marked = order[:1] if len(order) > 1 else []
-        return ResultTable(
-            title, columns, rows, self._notes(), design.signature, order=order, marked=marked
-        )
+        best = [(row, 1 + list(METRICS).index(design.ranking_metric)) for row in marked]
+        ranked = ResultTable(title, columns, rows, self._notes(), design.signature, order=order)
+        return replace(ranked, marked=marked, best_cells=best)
 
     def _row(self, name: str) -> list[Cell]:
         if (found := self.predictions.get(name)) is None:
@@ -172,7 +164,7 @@ class Leaderboard:
         notes = [
             f"Best {METRICS[design.ranking_metric]}: {self.winner}. "
             f"Precision to ROC area are {scope}. Seconds are CPU time for all folds.",
-            f"p is from {error_method(design)} on {METRICS[design.baseline_metric]}, "
+            f"p compares {METRICS[design.baseline_metric]} by {error_method(design)}, "
             "and a difference needs p < 0.05.",
             *map(str, self.failures.values()),
         ]

@@ -18,15 +18,15 @@ from sentprune.benchmarks.report import (
     Series,
 )
 
-DEFAULT_CLASSIFIERS = ("lr", "smo-npk", "gradient-boosting")
+_CLASSIFIERS = ("lr", "smo-npk", "gradient-boosting")
 _SHARES = (1 / 16, 1 / 8, 1 / 4, 1 / 2, 3 / 4, 1)
 _SCORES = ("accuracy", "kappa", "precision", "recall", "f0.5")
 _WORTHWHILE_GAIN = 0.01
 
 
-def report_learning_curve(experiment: Experiment, report: Report, names: Sequence[str]) -> None:
+def report_learning_curve(experiment: Experiment, report: Report, named: Sequence[str]) -> None:
     """Each fold trains on more and more of its sentences, and is tested on the same others."""
-    design, table = experiment.design, experiment.design.table
+    design, table, names = experiment.design, experiment.design.table, named or _CLASSIFIERS
     groups, metric = units(table), design.ranking_metric
     unit = "sentences" if table.candidates else "rows" if table.groups is None else "groups"
     random = np.random.default_rng(design.seed)

@@ -1,7 +1,7 @@
 """One classifier's predictions for held-out rows, and the scores that follow from them."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -27,6 +27,7 @@ class Predictions:
     """Each fold's rows of `design.tested`."""
     folds: Sequence[Arrays]
     """What `Fit.run` returned for each."""
+    _samples: dict[str, Floats] = field(default_factory=dict, init=False, repr=False)
 
     @cached_property
     def rows(self) -> Ints:
@@ -45,7 +46,7 @@ class Predictions:
     def predicted(self) -> Ints:
         return np.concatenate([fold["predicted"] for fold in self.folds])
 
-    @property
+    @cached_property
     def class_scores(self) -> Floats:
         """Rows by classes: probabilities or, from a classifier that has none, margins."""
         return np.vstack([fold["scores"] for fold in self.folds])
@@ -82,7 +83,9 @@ class Predictions:
 
     def among(self, mask: NDArray[np.bool_]) -> "Predictions":
         """The predictions for the rows of `design.tested` that `mask` marks."""
-        kept = mask[self.rows]
+        return self._part(mask[self.rows])
+
+    def _part(self, kept: NDArray[np.bool_]) -> "Predictions":
         fold = {"predicted": self.predicted[kept], "scores": self.class_scores[kept]}
         return Predictions(self.design, [self.rows[kept]], [fold])
 
@@ -92,22 +95,34 @@ class Predictions:
         return [Predictions(self.design, [test], [fold]) for test, fold in pairs]
 
     def samples(self, metric: str) -> Floats:
-        """Estimates of the score, whose spread gives its error: each fold's score.
+        """Estimates of the score, whose spread gives its error. As a rule, each fold's score.
 
-        A test set has no folds. It gives the jackknife's pseudo-values, each of which comes from
-        leaving out one block of its rows.
+        A test set has no folds, and a fold without the classes in question has no score. There the
+        estimates are the jackknife's pseudo-values, each from leaving out one block or fold.
         """
-        if self.design.test is None:
+        if metric not in self._samples:
+            self._samples[metric] = self._sample(metric)
+        return self._samples[metric]
+
+    def _sample(self, metric: str) -> Floats:
+        if self.design.test is None and (metric == "accuracy" or self._folds_have_scores):
             return np.array([fold.score(metric) for fold in self.by_fold])
-        rest = np.array([each.score(metric) for each in self._without_each_block])
+        blocks = self._blocks
+        rest = np.array([self._part(blocks != block).score(metric) for block in np.unique(blocks)])
         return np.asarray(len(rest) * self.score(metric) - (len(rest) - 1) * rest)
 
     @cached_property
-    def _without_each_block(self) -> list["Predictions"]:
-        distinct, unit = np.unique(units(self.design.tested), return_inverse=True)
+    def _folds_have_scores(self) -> bool:
+        positive, sizes = self.design.positive_label, [f.confusion.actual for f in self.by_fold]
+        return all((each > 0).sum() > 1 and (positive is None or each[positive]) for each in sizes)
+
+    @property
+    def _blocks(self) -> Ints:
+        if self.design.test is None:
+            return np.repeat(np.arange(len(self.tests)), list(map(len, self.tests)))
+        distinct, unit = np.unique(units(self.design.test), return_inverse=True)
         shuffled = np.random.default_rng(self.design.seed).permutation(len(distinct))
-        blocks = shuffled[unit] % _JACKKNIFE_BLOCKS
-        return [self.among(blocks != block) for block in np.unique(blocks)]
+        return np.asarray(shuffled[unit] % _JACKKNIFE_BLOCKS)
 
     def interval(self, metric: str) -> tuple[float, float]:
         """The score's 95% interval, within the values that the metric can take."""

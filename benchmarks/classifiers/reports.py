@@ -1,5 +1,6 @@
 """The parts of the reports of `bench classifiers` and `bench select`, in their order."""
 
+import sys
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -8,11 +9,36 @@ from sentprune.benchmarks.classifiers.design import Design
 from sentprune.benchmarks.classifiers.experiment import Experiment
 from sentprune.benchmarks.classifiers.leaderboard import Leaderboard
 from sentprune.benchmarks.classifiers.subsets import Search, Selection, plan_searches, select
-from sentprune.benchmarks.report import Listing, Report, ResultTable
+from sentprune.benchmarks.report import Report, ResultTable
 from sentprune.classifiers.registry import PAPER_CLASSIFIERS
 from sentprune.classifiers.specs import parse_spec
+from sentprune.errors import warn
 from sentprune.selection.search import METHODS
 
+FILE_STEMS = {
+    *(
+        "added-features",
+        "by-kind",
+        "classifiers",
+        "confusion",
+        "critical-difference",
+        "differences",
+    ),
+    *("folds", "importances", "intervals", "learning-curve", "learning-curve-scores", "means"),
+    *(
+        "mistakes",
+        "precision-recall",
+        "predictions",
+        "ranking",
+        "ranks",
+        "roc",
+        "subsets",
+        "tuning",
+    ),
+    *(f"table-{number}" for number in range(2, 6)),
+    *METHODS,
+}
+"""Of the CSV files that a report on classifiers may write."""
 _ELIMINATES = "smo-npk"
 """Backward elimination is dear, so by default only the paper's choice of classifier does it."""
 _TREES = ("j48", "lmt")
@@ -22,7 +48,7 @@ READABLE = (*_TREES, "cvr", "lr", "simple-logistic", "smo-linear", "naive-bayes"
 def add_scores(report: Report, board: Leaderboard, *, details: bool = False) -> None:
     """Only the winner's scores by class are printed, unless `details` asks for everyone's."""
     report.state(board.finding())
-    report.add("scores", board.intervals())
+    report.add("intervals", board.intervals())
     report.add("classifiers", board.table())
     if board.design.tune:
         report.add("tuning", board.tuning())
@@ -45,18 +71,23 @@ def add_pictures(
     if importances and (bars := explanation.importances(experiment, board)):
         report.add("importances", bars, printed=False)
         features = [estimate.name for estimate in bars.estimates]
+    if mistakes := explanation.mistakes(board, features):
+        report.add("mistakes", mistakes, printed=False)
     for name in _of_kinds(board, _TREES)[:1]:
         if tree := explanation.tree_diagram(*experiment.refit(name)):
             report.add("tree", tree, printed=False)
-    if mistakes := explanation.mistakes(board, features):
-        report.add("mistakes", mistakes, printed=False)
 
 
-def models(experiment: Experiment, board: Leaderboard, *, every: bool) -> list[Listing]:
+def add_models(report: Report, experiment: Experiment, board: Leaderboard, *, every: bool) -> None:
     """The text of the best model that has one, or of `every` one, best first."""
     names = _of_kinds(board, READABLE)[: None if every else 1]
-    listings = (explanation.model_listing(*experiment.refit(name)) for name in names)
-    return [listing for listing in listings if listing]
+    listings = [each for n in names if (each := explanation.model_listing(*experiment.refit(n)))]
+    if not listings:
+        warn("None of these classifiers has a model to read. Add j48, lmt or lr.")
+    for number, listing in enumerate(listings, 1):
+        report.add(f"model-{number}", listing)
+        if report.output_format in ("csv", "json"):  # which have no place for it
+            print(listing.title, listing.text, "", sep="\n", file=sys.stderr)
 
 
 def _of_kinds(board: Leaderboard, kinds: Sequence[str]) -> list[str]:

@@ -7,13 +7,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sentprune.benchmarks.classifiers.design import Design
+from sentprune.benchmarks.classifiers.design import INNER_FOLDS, Design, units
 from sentprune.benchmarks.classifiers.experiment import Experiment
 from sentprune.benchmarks.classifiers.predictions import Predictions
 from sentprune.benchmarks.classifiers.tasks import ClassifierFailed, Fit, Select
 from sentprune.errors import SentpruneError
 from sentprune.progress import track
-from sentprune.selection.search import RANKERS, Subset, best_on_path, subset_path
+from sentprune.selection.search import RANKERS, Subset, first_best, subset_path
 
 # Backward elimination tries m (m + 1) / 2 subsets of m features.
 MAX_BACKWARD_FEATURES = 100
@@ -57,8 +57,13 @@ def plan_searches(
             f"{design.table.name} has {count}. Name fewer with --features, "
             "or use bench select --method gain-ratio."
         )
-    if searches and design.nested:
-        design.check_inner_folds("Nested selection", "use --protocol paper")
+    fewest = min(len(np.unique(units(design.table)[train])) for train, _ in design.splits)
+    if searches and design.nested and fewest < INNER_FOLDS:
+        unit = "rows" if design.table.groups is None else "groups"
+        raise SentpruneError(
+            f"Nested selection needs {INNER_FOLDS} {unit} in each training set, and "
+            f"{design.table.name} leaves {fewest}. Add {unit}, or use --protocol paper."
+        )
     return searches
 
 
@@ -85,7 +90,7 @@ def _on_all_rows(experiment: Experiment, method: str, classifier: str) -> Select
 
     path = subset_path(design.table, method, merit)
     curve = _merits(experiment, classifier, [[subset] * folds for subset in path], label)
-    best = path[best_on_path(curve)]
+    best = path[first_best(curve)]
     (found,) = _predict(experiment, classifier, [[best] * folds], design.tune_by)
     return Selection(method, classifier, curve, found, [best])
 

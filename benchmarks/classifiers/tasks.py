@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from sklearn.inspection import permutation_importance
 
-from sentprune.benchmarks.classifiers.design import Design
+from sentprune.benchmarks.classifiers.design import INNER_FOLDS, Design, units
 from sentprune.benchmarks.classifiers.predictions import Arrays, Predictions
 from sentprune.classifiers.balance import balance
 from sentprune.classifiers.base import Ints, TableClassifier, class_scores
@@ -21,7 +21,7 @@ from sentprune.classifiers.registry import BUILT_IN, make_classifier, unpack_plu
 from sentprune.classifiers.specs import parse_spec, tuning_grid
 from sentprune.datasets.table import Table
 from sentprune.errors import SentpruneError
-from sentprune.selection.search import Subset, best_on_path, subset_path
+from sentprune.selection.search import Subset, first_best, subset_path
 
 _WARM_UP_ROWS = 60
 
@@ -76,7 +76,7 @@ class Select:
 
         path = subset_path(inner.table, self.method, merit)
         members = [np.isin(design.all_columns, subset) for subset in path]
-        return {"path": np.array(members), "best": np.array(best_on_path(list(map(merit, path))))}
+        return {"path": np.array(members), "best": np.array(first_best(list(map(merit, path))))}
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,12 +119,14 @@ def fit(design: Design, classifier: str, training_rows: Table) -> Any:
 
 def tuned(design: Design, classifier: str, training_rows: Table, metric: str | None) -> str:
     """The spec in the classifier's grid that cross-validates best. A tie goes to the one given."""
-    grid = [classifier] if not metric or design.is_own(classifier) else tuning_grid(classifier)
-    if not metric or len(grid) == 1:
+    if not metric or design.is_own(classifier):
+        return classifier
+    grid = tuning_grid(classifier)
+    if len(grid) == 1 or len(np.unique(units(training_rows))) < INNER_FOLDS:
         return classifier
     inner = design.within(training_rows)
     merits = [_cross_validate(inner, spec, inner.all_columns).score(metric) for spec in grid]
-    return grid[best_on_path(merits)]
+    return grid[first_best(merits)]
 
 
 def _part(table: Table, rows: Ints, columns: Subset) -> Table:

@@ -81,4 +81,4 @@ class Weka:
                         f"Weka failed on {table.name} ({cause}). "
                         "Check --jar, and that java is a JDK."
                     )
-        return output.decode().split("\n")[:-1]
+        return bytes(output).decode().split("\n")[:-1]

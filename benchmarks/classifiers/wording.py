@@ -2,6 +2,8 @@
 
 from collections.abc import Sequence
 
+from sentprune.datasets.table import Table
+
 _MOST_LISTED = 6
 
 
@@ -21,6 +23,11 @@ def listed(names: Sequence[str]) -> str:
     if len(names) > _MOST_LISTED:
         names = [*names[: _MOST_LISTED - 1], f"{len(names) - _MOST_LISTED + 1} others"]
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def table_name(table: Table) -> str:
+    """A bare name such as "default" would not read as a table's."""
+    return f"the {table.name} table" if table.candidates and table.name.isalpha() else table.name
 
 
 def p_value(p: float) -> str:

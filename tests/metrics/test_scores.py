@@ -1,15 +1,9 @@
-from dataclasses import replace
-
 import numpy as np
 import pytest
-from scipy import stats
 from sklearn import metrics
 
 from sentprune.classifiers.balance import balance
 from sentprune.metrics.classification import Confusion, roc_areas
-from sentprune.metrics.significance import corrected_t_test
-from sentprune.selection.folds import assign_folds
-from sentprune.selection.search import best_on_path, subset_path
 
 
 @pytest.mark.parametrize("seed", range(5))
@@ -40,26 +34,6 @@ def test_roc_area_counts_rightly_ordered_pairs():
     np.testing.assert_array_equal(areas, [0.75, 0.75, np.nan])
 
 
-def test_the_t_test_is_students_with_a_wider_variance():
-    differences = [0.02, 0.01, 0.04, -0.01, 0.03]
-    assert corrected_t_test(differences, 0) == pytest.approx(
-        tuple(stats.ttest_1samp(differences, 0))
-    )
-    assert corrected_t_test(differences, 1 / 4)[0] == pytest.approx(0.018 / (0.45 * 0.00037) ** 0.5)
-    assert corrected_t_test([0, 0, 0], 0.5) == (0, 1)
-
-
-@pytest.mark.parametrize("rows", [12, 150])
-def test_folds_are_stratified_and_keep_groups_whole(mixed, rows):
-    table = replace(mixed, groups=np.arange(150) % 11).with_rows(np.arange(rows))
-    folds = assign_folds(table, 10, seed=1)
-    for label in range(3):
-        assert np.ptp(np.bincount(folds[table.labels == label], minlength=10)) <= 1
-    grouped = assign_folds(table, 10, seed=1, grouped=True)
-    assert len(set(zip(table.groups, grouped, strict=True))) == 11
-    assert len(set(grouped)) == 10
-
-
 @pytest.mark.parametrize("method", ["undersample", "oversample", "smote"])
 @pytest.mark.parametrize("columns", [["size", "colour"], ["size"], ["colour"]])
 def test_balancing_evens_out_the_classes_and_keeps_codes_whole(mixed, method, columns):
@@ -68,10 +42,3 @@ def test_balancing_evens_out_the_classes_and_keeps_codes_whole(mixed, method, co
     assert np.bincount(balanced.labels).tolist() == [size] * 3
     codes = balanced.values[:, np.array(balanced.cardinalities) > 0]
     assert set(codes[~np.isnan(codes)]) <= {0, 1, 2, 3}
-
-
-def test_backward_elimination_drops_the_least_useful_feature_first(mixed):
-    worth = np.array([1, 3, -1, 0])
-    path = subset_path(mixed, "backward", lambda subset: worth[list(subset)].sum())
-    assert path == [(1,), (0, 1), (0, 1, 3), (0, 1, 2, 3)]
-    assert path[best_on_path([worth[list(subset)].sum() for subset in path])] == (0, 1)

@@ -5,9 +5,14 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from sentprune.cli.bench_classifiers import DATA_HELP, DEFAULT_DATA
 from sentprune.cli.bench_options import Classifiers, Format, Out
-from sentprune.cli.experiment_options import ExperimentOptions, pieces, with_experiment_options
+from sentprune.cli.experiment_options import (
+    DATA_HELP,
+    DEFAULT_DATA,
+    ExperimentOptions,
+    pieces,
+    with_experiment_options,
+)
 from sentprune.errors import SentpruneError
 
 if TYPE_CHECKING:
@@ -39,10 +44,9 @@ def compare_features(
     Example: sentprune bench features sample --plugin weekday.py
     """
     from sentprune.benchmarks.classifiers import added_features
-    from sentprune.benchmarks.report import Report
     from sentprune.datasets.copies import group_copies
 
-    report, named = Report(output_format, out), options.classifiers(classifiers)
+    report, named = options.report([data], output_format, out), options.classifiers(classifiers)
     table, usual = _load(options, data, pieces(added))
     # An added column may tell copies apart that the other columns still give away.
     table = replace(table, groups=group_copies(table.with_attributes(usual)).groups)
@@ -65,7 +69,7 @@ def _load(options: ExperimentOptions, data: str, added: list[str]) -> tuple["Tab
         what = "columns" if kind == "table" else "features"
         raise SentpruneError(f"There is nothing to try. Name {what} with --added{plugins}.")
     if kind in ("pairs", "labels"):  # named beforehand, so that the text is parsed once
-        ignored = {*added, *expand(pieces(options.ignore), ())}
+        ignored = expand([*added, *pieces(options.ignore)])
         usual = [name for name in expand(pieces(options.features)) if name not in ignored]
     else:
         usual = [each.name for each in options.table(data, also_ignore=added).attributes]

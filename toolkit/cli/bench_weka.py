@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from sentprune.cli.bench_options import Classifiers, Format
-from sentprune.cli.experiment_options import Folds
+from sentprune.cli.experiment_options import DEFAULT_DATA, Folds
 from sentprune.cli.options import Encoding, Seed
 from sentprune.errors import SentpruneError, warn
 
@@ -48,7 +48,6 @@ def compare_with_weka(
     from sentprune.benchmarks.classifiers.weka import Weka
     from sentprune.benchmarks.report import check_format, render
     from sentprune.classifiers.specs import split_specs, weka_options
-    from sentprune.datasets import default_table
     from sentprune.datasets.load import load_table, load_test_table
 
     check_format(output_format)
@@ -59,7 +58,7 @@ def compare_with_weka(
         raise SentpruneError("--test goes with one table to train on. Name exactly one.")
     weka = Weka(jar)
     if not data:
-        data = [default_table.NAME, *filter(weka.example, against_weka.EXAMPLES)]
+        data = [DEFAULT_DATA, *filter(weka.example, against_weka.EXAMPLES)]
         if len(data) == 1:
             warn("Weka's example tables were not found. Name their files to compare on them.")
     tables = [load_table(weka.example(each) or each, encoding=encoding) for each in data]

@@ -5,18 +5,25 @@ import functools
 import inspect
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, get_args
 
 import typer
 
 from sentprune.cli.bench_options import Ignore, NoHeader
 from sentprune.cli.options import Encoding, Jobs, ParserName, Plugins, Seed
+from sentprune.errors import SentpruneError
 
 if TYPE_CHECKING:
     from sentprune.benchmarks.classifiers.design import Design
     from sentprune.benchmarks.classifiers.experiment import Experiment
+    from sentprune.benchmarks.report import Report
     from sentprune.datasets.table import Table
 
+DATA_HELP = (
+    "A CSV or ARFF table, a corpus, or a file of pairs or labels. By default a bundled table."
+)
+DEFAULT_DATA = "default"
 Folds = Annotated[int, typer.Option(min=2, help="Folds of cross-validation.")]
 _PANELS = {
     "Data": ("target", "features", "ignore", "group", "no_header", "encoding", "parser", "plugin"),
@@ -94,6 +101,20 @@ class ExperimentOptions:
         for spec in specs:
             check_classifier_name(spec)
         return specs
+
+    def report(self, sources: Sequence[str], output_format: str, out: Path | None) -> "Report":
+        from sentprune.benchmarks.classifiers.reports import FILE_STEMS
+        from sentprune.benchmarks.report import Report
+
+        if out:
+            self.check_not_read(sources, "--out", [out / f"{stem}.csv" for stem in FILE_STEMS])
+        return Report(output_format, out)
+
+    def check_not_read(self, sources: Sequence[str], option: str, written: Sequence[Path]) -> None:
+        read = [Path(each) for each in (*sources, self.test, *(self.plugin or ())) if each]
+        for path in filter(Path.is_file, written):
+            if any(each.is_file() and each.samefile(path) for each in read):
+                raise SentpruneError(f"{option} would overwrite the input {path}. Write elsewhere.")
 
     def table(
         self, data: str, *, features: Sequence[str] = (), also_ignore: Sequence[str] = ()

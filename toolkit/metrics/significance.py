@@ -38,7 +38,7 @@ def corrected_margin(scores: ArrayLike, test_to_train: float) -> float:
 
 def _finite(values: ArrayLike) -> NDArray[np.float64]:
     array = np.asarray(values, float)
-    return array[np.isfinite(array)]
+    return np.asarray(array[np.isfinite(array)])
 
 
 def _standard_error(values: NDArray[np.float64], test_to_train: float) -> float:

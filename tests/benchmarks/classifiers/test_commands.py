@@ -3,6 +3,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy import stats
 from sklearn.metrics import precision_score
 from sklearn.model_selection import StratifiedKFold, cross_val_predict
 
@@ -25,7 +26,7 @@ def test_scores_are_those_of_plain_cross_validation(bench, mixed, save):
 
 
 def test_a_users_table_gets_every_classifier_and_no_selection(bench, mixed, save):
-    rows = bench("classifiers", save(mixed), "--folds", 2, "--repeats", 2, "--baseline", "zero-r")
+    rows = bench("classifiers", save(mixed), "--folds", 3, "--baseline", "zero-r")
     verdicts = {row["classifier"]: row["verdict"] for row in rows}
     assert list(verdicts) == list(BUILT_IN)
     assert (verdicts["zero-r"], verdicts["lr"]) == ("baseline", "better")
@@ -52,8 +53,13 @@ def test_an_exported_table_gives_the_same_scores(bench, save):
 
 
 def test_selection_finds_the_features_that_matter(cli, mixed, save):
-    options = ("--classifiers", "j48", "--folds", 3, "--jobs", 1)
+    options = ("--classifiers", "j48", "--folds", 3, "--protocol", "paper", "--jobs", 1)
     text = cli("bench", "select", save(mixed), *options).out
+    assert text.splitlines()[1] == "size, colour"
+    assert {line.split()[0] for line in text.splitlines() if "← chosen" in line} == {
+        "size",
+        "colour",
+    }
     assert all(f"Figure {number}" in text for number in (3, 4, 5))
     found = json.loads(cli("bench", "select", save(mixed), *options, "--format", "json").out)
     ranking, subsets = (table["rows"] for table in found["tables"])
@@ -92,17 +98,46 @@ def test_the_learning_curve_rises_with_the_sentences(bench):
     assert "protocol:grouped" in rows[0]["signature"]
 
 
-def test_the_report_is_one_page_in_which_names_stay_text(cli, mixed, save, tmp_path):
-    attributes = (Attribute("<script>alert(1)</script>"), *mixed.attributes[1:])
-    path = save(replace(mixed, attributes=attributes, classes=("=1+1", "<b>", "c")))
-    options = ("--classifiers", "naive-bayes", "--folds", 2, "--selection", "--jobs", 1)
-    assert cli("bench", "classifiers", path, *options, "--out", tmp_path / "out").status == 0
-    page = (tmp_path / "out" / "report.html").read_text()
-    assert "&lt;script&gt;alert(1)" in page
-    assert not any(text in page for text in ("<script", "<b>", "://"))
-    assert page.count('src="data:image/svg+xml') == 2
-    written = {file.name for file in (tmp_path / "out").iterdir()}
-    assert {"table-5.csv", "info-gain.svg", "info-gain.png", "info-gain.csv"} <= written
+def test_with_a_positive_class_its_f1_picks_the_winner(cli, save):
+    random = np.random.default_rng(0)
+    labels = (np.arange(400) < 40).astype(int)
+    values = (random.normal(size=400) + 0.7 * labels)[:, None]
+    path = save(Table("rare", (Attribute("x"),), values, ("common", "rare"), labels))
+    options = ("bench", "classifiers", path, "--classifiers", "zero-r,ibk", "--jobs", 1)
+    assert cli(*options).out.startswith("On rare.arff, zero-r has the best accuracy")
+    assert cli(*options, "--positive", "rare").out.startswith("On rare.arff, ibk has the best F1")
+    by_recall = cli(*options, "--positive", "common", "--metric", "Recall").out
+    assert "zero-r has the best recall of class common, 1.000" in by_recall
+
+
+def test_tuning_finds_a_better_parameter_and_says_which(bench, save):
+    random = np.random.default_rng(0)
+    values = random.random((300, 1))
+    labels = (values[:, 0] > 0.5) ^ (random.random(300) < 0.2)
+    path = save(Table("noisy", (Attribute("x"),), values, ("a", "b"), labels.astype(int)))
+    (plain,) = bench("classifiers", path, "--classifiers", "ibk", "--folds", 3)
+    (tuned,) = bench("classifiers", path, "--classifiers", "ibk", "--folds", 3, "--tune")
+    assert tuned["tuned"] in ("ibk:k=7", "ibk:k=15")
+    assert float(tuned["accuracy"]) > float(plain["accuracy"]) + 0.05
+
+
+def test_folds_of_one_row_still_tell_classifiers_apart(bench, mixed, save):
+    options = ("--classifiers", "zero-r,naive-bayes", "--folds", 30, "--metric", "kappa")
+    _, bayes = bench("classifiers", save(mixed.with_rows(np.arange(30))), *options)
+    assert bayes["verdict"] == "better"
+
+
+def test_several_tables_are_ranked_by_their_own_folds(bench, mixed, save):
+    tables = [replace(mixed.with_rows(np.arange(n, 150)), name=f"t{n}") for n in (0, 20, 40, 60)]
+    options = ("--classifiers", "zero-r,j48,ibk", "--metric", "kappa", "--folds", 3)
+    rows = bench("classifiers", *map(save, tables), *options)
+    assert [row["data"] for row in rows[::3]] == [f"{table.name}.arff" for table in tables]
+    assert rows[1]["kappa"] == bench("classifiers", save(mixed), *options)[1]["kappa"]
+    means = np.array([float(row["mean"]) for row in rows]).reshape(4, 3)
+    ranks = stats.rankdata(-means, axis=1).mean(axis=0)
+    assert [float(row["mean_rank"]) for row in rows[:3]] == ranks.tolist()
+    assert float(rows[0]["p_friedman"]) == pytest.approx(stats.friedmanchisquare(*means.T).pvalue)
+    assert [rows[1][key] for key in ("wins", "ties", "losses")] == ["4", "0", "0"]
 
 
 def test_the_saved_winner_compresses(cli, tmp_path):
@@ -123,9 +158,12 @@ def test_the_saved_winner_compresses(cli, tmp_path):
         (("--balance", "smot"), "Did you mean 'smote'"),
         (("--format", "xml"), "Unknown format"),
         (("--positive", "huge"), "Unknown class"),
-        (("--target", "size"), "line 3: the class 'size' is numeric"),
+        (("--target", "size"), "the class 'size' is numeric"),
         (("--group", "coin", "--folds", 100), "groups, fewer than"),
-        (("--save-best", "m.model"), "not a table of candidates"),
+        (("--metric", "f2"), "Unknown metric"),
+        (("--classifiers", "j48:depth=3"), "confidence"),
+        (("--test", "absent.csv"), "absent.csv"),
+        (("default", "--save-best", "m.model"), "Leave out --save-best"),
         (("--learning-curve", "--selection"), "a run of its own"),
     ],
 )

@@ -1,5 +1,6 @@
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from sentprune.benchmarks.classifiers.tasks import Fit
@@ -37,6 +38,18 @@ def nothing():
 @classifier
 def dies():
     os._exit(1)
+"""
+TALKATIVE = """
+print("loading")
+
+class Talks(DummyClassifier):
+    def fit(self, X, y):
+        print("fitting")
+        return super().fit(X, y)
+
+@classifier
+def talks():
+    return Talks()
 """
 WORKING = ("--classifiers", "lr,own-ridge,extra-trees")
 
@@ -110,6 +123,29 @@ def test_a_damaged_cache_is_rebuilt(bench, options, fold_folder):
     (file,) = fold_folder.iterdir()
     file.write_bytes(b"damaged" * 999)
     assert bench(*options, *WORKING) == first
+
+
+def test_flipped_bits_in_the_cache_change_no_result(bench, options, fold_folder, fits):
+    options = (*options, "--classifiers", "zero-r,naive-bayes")
+    first, random = bench(*options), np.random.default_rng(0)
+    (file,) = fold_folder.iterdir()
+    sound = np.frombuffer(file.read_bytes(), np.uint8)
+    for _ in range(12):
+        damaged = sound.copy()
+        damaged[random.choice(np.flatnonzero(sound), 5)] ^= np.uint8(1 << random.integers(8))
+        file.write_bytes(damaged.tobytes())
+        assert bench(*options) == first
+    assert len(fits) > 6
+
+
+def test_what_a_plugin_prints_stays_out_of_the_results(cli, options, plugin):
+    plugin.write_text(PLUGIN + TALKATIVE)
+    outcome = cli("bench", *options, "--classifiers", "talks", "--format", "csv", "--jobs", 1)
+    assert [line.split(",")[0] for line in outcome.out.splitlines()] == ["classifier", "talks"]
+    assert "loading" in outcome.err
+    assert "fitting" in outcome.err
+    plugin.write_text("import sys\nsys.exit(0)")
+    cli("bench", *options).assert_refused("plugin.py failed to load", "SystemExit")
 
 
 def test_one_seed_gives_one_result_whatever_the_jobs(bench, options):
