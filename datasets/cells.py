@@ -218,11 +218,20 @@ def as_dates(numbers: Floats) -> NDArray[np.datetime64]:
     return numbers.round().astype("timedelta64[ms]") + np.datetime64(0, "ms")
 
 
+def factorize(column: Any) -> tuple[NDArray[np.intp], list[Any]]:
+    """Each row's position among a column's values, or -1 for a gap; and those values."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return column.array.codes, column.array.categories.tolist()
+    positions, found = pd.factorize(column)
+    return positions, found.tolist()
+
+
 def distinct_cells(column: Any) -> tuple[NDArray[np.intp], list[str]]:
     """For each row its position among the column's distinct clean cells, and those cells."""
-    codes, found = pd.factorize(column)
-    cleaned = [clean(spell(cell)) for cell in found.tolist()]
-    if (codes < 0).any():
-        cleaned.append("")
-    merged, cells = pd.factorize(np.array(cleaned, object))
+    codes, found = factorize(column)
+    cleaned = np.array([*(clean(spell(cell)) for cell in found), ""], object)
+    occurs = np.zeros(len(cleaned), bool)
+    occurs[codes] = True
+    merged = np.zeros(len(cleaned), np.intp)
+    merged[occurs], cells = pd.factorize(cleaned[occurs])
     return merged[codes], cells.tolist()

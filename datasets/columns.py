@@ -17,6 +17,7 @@ from sentprune.errors import SentpruneError, unknown_name, warn
 MAX_CLASSES = 200
 _MAX_NUMBERED_CLASSES = 30
 _MIN_ROWS_OF_IDS = 5
+_MAX_COPIES = 10
 _MAX_NAMED = 30
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|#")
 _ID_NAME = re.compile(
@@ -122,7 +123,8 @@ def assign_roles(
     if chosen:
         return Roles(target, group, [each for each in chosen if each not in ignored], {})
 
-    others = [each for each in names if each not in (target, group, *ignored)]
+    taken = {target, group, *ignored}
+    others = [each for each in names if each not in taken]
     reasons = {each: _why_left_out(frame, each) for each in others}
     usable = [each for each in others if not reasons[each]]
     return Roles(target, group, usable, {each: why for each, why in reasons.items() if why})
@@ -158,21 +160,20 @@ def _find_all(names: Sequence[str], pieces: Sequence[str], what: str) -> list[st
 
 
 def _why_left_out(frame: pd.DataFrame, name: str) -> str:
-    column = frame[name]
-    known, kind = column.dropna(), frames.kind_of_column(column)
-    noted = frame.attrs.get(frames.UNUSABLE, {}).get(name, "")
-    if known.empty:  # a declared nominal stays, as in Weka
+    column, noted = frame[name], frame.attrs.get(frames.UNUSABLE, {}).get(name, "")
+    kind, is_named = frames.kind_of_column(column), _has_id_name(frame, name)
+    if pd.isna(column.array).all():  # a declared nominal stays, as in Weka
         return "" if frames.attribute_of(column).values else "empty"
-    if kind == "numeric" and (why := _why_an_identifier(frame, name)):
+    if kind == "numeric" and (why := _why_an_identifier(frame, column, is_named=is_named)):
         return why
     # The reader's note no longer holds once the user has given the column a type.
     if noted and (kind == "text" or noted == frames.NO_NAME):
         return str(noted)
-    if kind == "text" or (kind == "nominal" and _has_id_name(frame, name)):
-        values = known.astype(str).nunique()
-        if frames.is_free_text(values, len(known)):
+    if kind == "text" or (kind == "nominal" and is_named):
+        values, rows = column.dropna().astype(str).nunique(), column.count()
+        if frames.is_free_text(values, rows):
             return "free text or an identifier"
-        if values == len(known) >= _MIN_ROWS_OF_IDS and _has_id_name(frame, name):
+        if values == rows >= _MIN_ROWS_OF_IDS and is_named:
             return "an identifier"
     return ""
 
@@ -184,29 +185,30 @@ def _has_id_name(frame: pd.DataFrame, name: str) -> bool:
     return bool(_ID_NAME.fullmatch(words))
 
 
-def _why_an_identifier(frame: pd.DataFrame, name: str) -> str:
+def _why_an_identifier(frame: pd.DataFrame, column: pd.Series, *, is_named: bool) -> str:
     """Sorted by class, as files often are, such a column would seem to predict it."""
-    known = frame[name].dropna()
-    start = known.iloc[:100].to_numpy()
-    if len(known) < _MIN_ROWS_OF_IDS or start.dtype.kind not in "iuf":
+    start = column.to_numpy(float, na_value=np.nan)[:_MIN_ROWS_OF_IDS]
+    if not is_named and not _counts_up(pd.unique(start[~np.isnan(start)])):
         return ""
-    if not np.isfinite(start).all() or np.any(start % 1):
+    known = column.dropna().to_numpy()
+    distinct = pd.unique(known)
+    if len(distinct) < _MIN_ROWS_OF_IDS or distinct.dtype.kind not in "iuf":
         return ""
-    is_named = _has_id_name(frame, name)
-    if not is_named and start[0] not in (0, 1):
-        return ""
-    distinct = known.unique()
-    if len(distinct) < _MIN_ROWS_OF_IDS or not np.isfinite(distinct).all() or np.any(distinct % 1):
-        return ""
-    counts_up = start[0] in (0, 1) and bool(np.all(np.diff(distinct) == 1))
-    if not counts_up and not is_named:
+    counts_up = _counts_up(distinct)
+    if not counts_up and not (is_named and np.array_equal(distinct, distinct.round())):
         return ""
     if len(distinct) < (0.9 if is_named else 1) * len(known):
         # The copy of a row repeats its number, as does nothing else.
-        rows = pd.util.hash_pandas_object(frame[frame[name].notna()], index=False)
-        if len(distinct) < max(rows.nunique(), len(known) / 10):
+        if len(distinct) < len(known) / _MAX_COPIES:
+            return ""
+        rows = pd.util.hash_pandas_object(frame[column.notna().to_numpy()], index=False)
+        if len(distinct) < rows.nunique():
             return ""
     return "row numbers" if counts_up else "an identifier"
+
+
+def _counts_up(numbers: NDArray[Any]) -> bool:
+    return len(numbers) > 0 and numbers[0] in (0, 1) and bool(np.all(np.diff(numbers) == 1))
 
 
 def class_attribute(column: pd.Series, name: str) -> Attribute:

@@ -1,5 +1,6 @@
 """Where the table is in a CSV file: its separator, its header, and the rows that are not data."""
 
+import functools
 import itertools
 import re
 from collections import Counter, deque
@@ -14,7 +15,7 @@ from sentprune.storage.delimited import sniff, stream_rows
 
 Row = tuple[int, list[str]]
 
-_HEAD_LINES = (30, 1000)
+_HEAD_LINES = (20, 1000)
 _HEAD_CHARS = 1 << 17
 _SAMPLED_CELLS = 10_000
 _MAX_FOOTER_ROWS = 10
@@ -49,17 +50,18 @@ class Layout:
     warnings: dict[str, None] = field(default_factory=dict)
     """Each warning once, to which `body` adds."""
 
-    @property
+    @functools.cached_property
     def names(self) -> list[str]:
         """A name of its own for each column."""
-        names, taken = [], set(self.header)
+        names: dict[str, None] = {}
+        taken = set(self.header)
         for position, cell in enumerate(self.header, 1):
             name = cell or f"column {position}"
             if name in names if cell else name in taken:
                 name = next(f"{name}.{n}" for n in itertools.count(1) if f"{name}.{n}" not in taken)
-            names.append(name)
+            names[name] = None
             taken.add(name)
-        return names
+        return list(names)
 
     @property
     def semicolons(self) -> bool:
@@ -67,7 +69,10 @@ class Layout:
 
     def is_plain(self, column: int, point: str) -> bool:
         """Whether the column starts with nothing but gaps and numbers that any parser reads."""
-        return all(_PLAIN_NUMBER[point].fullmatch(c) or is_gap(c) for c in self.sample[column])
+        cells = self.sample[column]
+        if self.point is None and any("," in cell for cell in cells):
+            return False
+        return all(_PLAIN_NUMBER[point].fullmatch(cell) or is_gap(cell) for cell in cells)
 
     def body(self, lines: Iterable[str]) -> Iterator[Row]:
         """The rows of data among all the file's lines, each as wide as the header.
@@ -155,11 +160,14 @@ def read_head(file: TextIO) -> list[str]:
 def find_layout(head: list[str], path: Path, *, header: bool) -> Layout:
     """The layout of a file that starts with the lines `head`."""
     dialect = _dialect(head, path) | {"skipinitialspace": True}
-    rows = [(line, list(map(clean, cells))) for line, cells in _rows(head, dialect, path)]
+    rows: list[Row] = []
+    for line, cells in _rows(head, dialect, path):
+        rows.append((line, list(map(clean, cells))))
+        if len(rows) > 15 + _SAMPLED_CELLS // len(cells):
+            break
     if not rows:
         raise SentpruneError(f"{path} is empty. Give a table with features and a class.")
     usual = _usual_width(rows)
-    del rows[20 + _SAMPLED_CELLS // usual :]
     start = _first_row(rows, usual, header=header)
     line, cells = rows[start]
     below = [row for row in rows[start + 1 :] if row[1] != cells] if header else rows[start:]

@@ -36,9 +36,8 @@ class _TypedColumn:
     unusable: str = ""
 
 
-def parse_csv(text: str, layout: Layout) -> TableFile:
-    """The table in the whole text of a file."""
-    source = text.encode()
+def parse_csv(source: bytes, layout: Layout) -> TableFile:
+    """The table in the whole text of a file, given as UTF-8 with newlines for line ends."""
     frame = _parse_body(source, layout)
 
     @functools.cache
@@ -51,20 +50,27 @@ def parse_csv(text: str, layout: Layout) -> TableFile:
     if _ends_in_sums(frame):
         layout.warnings[f"{locate(len(frame) - 1)} is left out: it sums the rows above."] = None
         frame = frame.iloc[:-1]
-    columns = []
-    for name, cell, (_, column) in zip(layout.names, layout.header, frame.items(), strict=True):
-        typed = _type_column(name, column.to_numpy(), layout, locate)
-        if cell or not layout.header_line:
-            columns.append(typed)
-        elif not pd.isna(typed.values).all():
-            columns.append(replace(typed, unusable=frames.NO_NAME))
+    names = layout.names
+    unnamed = [
+        n for n, cell in zip(names, layout.header, strict=True) if layout.header_line and not cell
+    ]
+    frame = frame.set_axis(names, axis=1)
+    numbers = frame.select_dtypes("number")
+    typed = {
+        name: _type_column(name, frame[name], layout, locate)
+        for name in frame.columns.difference(numbers.columns, sort=False)
+    }
+    others = pd.DataFrame({name: each.values for name, each in typed.items()}, frame.index)
+    frame = pd.concat([numbers, others], axis=1)[names]
+    frame = frame.drop(columns=[name for name in unnamed if frame[name].isna().all()])
+
     for message in layout.warnings:
         warn(message)
-    table = pd.DataFrame({each.attribute.name: each.values for each in columns})
-    unusable = {each.attribute.name: each.unusable for each in columns if each.unusable}
+    unusable = {name: each.unusable for name, each in typed.items() if each.unusable}
+    unusable |= {name: frames.NO_NAME for name in unnamed if name in frame}
     return TableFile(
-        frames.annotate(table, [each.attribute for each in columns], unusable),
-        {each.attribute.name: each.remark for each in columns if each.remark},
+        frames.annotate(frame, [each.attribute for each in typed.values()], unusable),
+        {name: each.remark for name, each in typed.items() if each.remark},
     )
 
 
@@ -78,10 +84,9 @@ def _parse_body(source: bytes, layout: Layout) -> pd.DataFrame:
     Most files go straight to pandas. Where its result shows signs of rows that are not data, or
     are short (it fills those without a word), `Layout.body` goes through the file first.
     """
-    parts = source.split(b"\n", layout.first_line - 1)
-    body, dialect = parts[-1].rstrip(b"\n"), layout.dialect
+    body = source.split(b"\n", layout.first_line - 1)[-1]
     try:
-        frame = _parse(body, dialect, layout)
+        frame = _parse(body, layout.dialect, layout)
     except pd.errors.ParserError:
         frame = None
     if frame is not None and (
@@ -113,29 +118,40 @@ def _parse(body: bytes, dialect: dict[str, Any], layout: Layout) -> pd.DataFrame
         decimal=point,
         keep_default_na=False,
     )
+    words = {column: set(layout.sample[column]) for column in set(range(width)) - set(plain)}
+    few = len(layout.sample[0]) / 2
     with warnings.catch_warnings():
         warnings.simplefilter("ignore", pd.errors.DtypeWarning)  # such a column is read again
         frame = read(
             io.BytesIO(body),
-            dtype=dict.fromkeys(set(range(width)) - set(plain), object),
-            na_values=sorted(MISSING) if len(plain) == width else dict.fromkeys(plain, MISSING),
+            dtype={column: "category" if len(words[column]) < few else object for column in words},
+            na_values=sorted(MISSING),
         )
     if frame.shape[1] != width:
         return None
-    kinds = [dtype.kind for dtype in frame.dtypes]
-    inexact = (frame.select_dtypes("number").abs() >= _EXACT).any()
-    again = [column for column in plain if kinds[column] not in "iuf" or inexact.get(column)]
+    frame = frame.copy()  # joins the columns of one type, which makes a wide table far quicker
+    numbers = frame.select_dtypes("number")
+    inexact = numbers.columns[np.maximum(numbers.max(), -1.0 * numbers.min()) >= _EXACT]
+    with_na = [column for column, found in words.items() if all(map(_is_code, found - MISSING))]
+    again = {*set(plain).difference(numbers.columns), *inexact}
+    again.update(column for column in with_na if frame[column].hasnans)
     if again:
-        frame[again] = read(io.BytesIO(body), usecols=again, dtype=object, na_filter=False)
+        columns = sorted(again)
+        frame[columns] = read(io.BytesIO(body), usecols=columns, dtype=object, na_filter=False)
     return frame
+
+
+def _is_code(value: str) -> bool:
+    """Whether NA could be another of its kind: North America, beside EU and AS."""
+    return len(value) == 2 and value.isalpha() and value.isupper()
 
 
 def _is_tidy(frame: pd.DataFrame, body: bytes, layout: Layout) -> bool:
     first, last = frame.iloc[:, 0], frame.iloc[:, -1]
-    labels = first.unique().tolist() if first.dtype == object else []
+    labels = first.unique().tolist() if first.dtype.kind == "O" else []
     few_labels = labels if len(labels) < 10_000 else labels[-10:]
     return (
-        len(frame) == body.count(b"\n") + 1
+        len(frame) == body.count(b"\n", 0, len(body) - 1) + 1
         and not (last.isna() | last.isin([""])).any()
         and layout.header[0] not in labels
         and not may_be_totals([*few_labels, *frame.iloc[-1]])
@@ -156,14 +172,13 @@ def _ends_in_sums(frame: pd.DataFrame) -> bool:
     telling = int(((above.count() > 2) & (last.abs() > above.abs().max())).sum())
     words = frame.drop(columns=numbers.columns)
     is_new = all(
-        not cell or cell not in set(words[c].iloc[:-1]) for c, cell in words.iloc[-1].items()
+        pd.isna(cell) or not cell or cell not in set(words[c].iloc[:-1])
+        for c, cell in words.iloc[-1].items()
     )
     return is_new and telling >= (1 if words.shape[1] else 2)
 
 
-def _type_column(name: str, column: NDArray[Any], layout: Layout, locate: Locate) -> _TypedColumn:
-    if column.dtype != object:
-        return _TypedColumn(column, Attribute(name))
+def _type_column(name: str, column: pd.Series, layout: Layout, locate: Locate) -> _TypedColumn:
     positions, texts = cells.distinct_cells(column)
     counts = np.bincount(positions)
 
@@ -249,7 +264,7 @@ def _type_words(name: str, positions: NDArray[np.intp], texts: list[str]) -> _Ty
     values, remark = sorted(set(texts) - MISSING), ""
     if not values:
         return _TypedColumn(np.full(len(positions), np.nan), Attribute(name))
-    if "NA" in texts and len(values) > 1 and all(len(v) == 2 and v.isupper() for v in values):
+    if "NA" in texts and len(values) > 1 and all(map(_is_code, values)):
         values = sorted([*values, "NA"])
         remark = f"NA in the column {name!r} is read as a code like the others, not as missing."
     codes = pd.Index(values, dtype=object).get_indexer(texts)[positions]

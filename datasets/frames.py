@@ -62,6 +62,8 @@ def weights_of(frame: pd.DataFrame) -> Floats | None:
 
 def kind_of_column(column: pd.Series) -> str:
     """One of nominal (declared, or true and false), numeric, date and text."""
+    if column.dtype.kind in "iuf":
+        return "numeric"
     if isinstance(column.dtype, pd.CategoricalDtype):
         return "nominal"
     inferred = types.infer_dtype(column, skipna=True)
@@ -114,12 +116,12 @@ def encode(rows: Any, attributes: Sequence[Attribute]) -> CodedValues:
         rows = to_frame(rows, rows.attributes or ())
     frame = named(rows)
     names = match_columns(list(frame.columns), [attribute.name for attribute in attributes])
-    values = np.empty((len(frame), len(attributes)))
+    values = np.empty((len(frame), len(attributes)), order="F")
     for position, (name, attribute) in enumerate(zip(names, attributes, strict=True)):
         column = frame[name]
         nominal = attribute.values is not None
         values[:, position] = codes(column, attribute) if nominal else _numbers(column, attribute)
-    return CodedValues(values, attributes)
+    return CodedValues(np.ascontiguousarray(values), attributes)
 
 
 def match_columns(names: Sequence[str], wanted: Sequence[str], where: object = "") -> list[str]:
@@ -144,9 +146,9 @@ def match_columns(names: Sequence[str], wanted: Sequence[str], where: object = "
 
 def codes(column: pd.Series, attribute: Attribute) -> Floats:
     """The position of each cell among the attribute's values, or NaN."""
-    positions, found = pd.factorize(column)
+    positions, found = cells.factorize(column)
     exact = {value: code for code, value in enumerate(attribute.values or ())}
-    names = list(map(cells.spell, found.tolist()))
+    names = list(map(cells.spell, found))
     matched = list(map(exact.get, names))
     if None in matched:
         unit = _notation(column).get("unit", "")

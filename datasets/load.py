@@ -39,6 +39,13 @@ def kind_of(
     return "pairs" if looks_like_pairs(head) else "table"
 
 
+def is_table_file(data: str, *, target: str | None, header: bool, encoding: str | None) -> bool:
+    """Two columns of phrases are taken for pairs, unless an option for tables says otherwise."""
+    if (target or not header) and Path(data).is_file():
+        return True
+    return kind_of(data, encoding=encoding) == "table"
+
+
 def label_pairs(pairs: Sequence[Pair], parser: str) -> LabelledSet:
     return LabelledSet(parser, [label_by_majority(each) for each in make_examples(pairs, parser)])
 
@@ -89,8 +96,7 @@ def load_table(
     ((1494, 25), ('N', 'Y'))
     """
     data = os.fspath(data or default_table.NAME)
-    kind = kind_of(data, encoding=encoding)
-    if kind == "table" or ((target or not header) and Path(data).is_file()):
+    if is_table_file(data, target=target, header=header, encoding=encoding):
         return load_table_file(
             Path(data),
             target=target,
@@ -106,7 +112,7 @@ def load_table(
     names = [name for name in expand(features, default_features) if name not in ignored]
     if not names:
         raise SentpruneError(f"No feature of {data} is left. Ignore fewer.")
-    if kind == "labels":
+    if (kind := kind_of(data, encoding=encoding)) == "labels":
         return candidate_table(Path(data).name, LabelledSet.read(Path(data)), names)
     if kind == "default":
         if parser and parser != parser_for(data):

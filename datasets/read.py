@@ -74,8 +74,8 @@ def read_file(path: Path, *, header: bool = True, encoding: str | None = None) -
             with open_text(path, encoding) as counted:
                 for _ in _blocks(counted, layout):
                     pass
-        text = "".join([*head, *_blocks(file, layout)])
-    return parse_csv(text, layout)
+        source = b"".join(map(str.encode, itertools.chain(head, _blocks(file, layout))))
+    return parse_csv(source, layout)
 
 
 def read_batches(
@@ -107,10 +107,15 @@ def _is_arff(path: Path, head: list[str]) -> bool:
 
 def _blocks(file: TextIO, layout: Layout) -> Iterator[str]:
     """The rest of a CSV file, up to the limit on cells."""
-    lines = separators = 0
+    size = lines = separators = 0
+    uncounted = []
     for block in iter(functools.partial(file.read, _BLOCK_CHARS), ""):
-        lines += block.count("\n")
-        separators += block.count(layout.dialect["delimiter"])
+        size += len(block)
+        uncounted.append(block)
+        while size > MAX_CELLS and uncounted:  # a cell takes at least one character
+            text = uncounted.pop()
+            lines += text.count("\n")
+            separators += text.count(layout.dialect["delimiter"])
         # Text inside quotes can raise either count, but seldom both.
         check_cells(layout.path, min(lines * len(layout.header), lines + separators))
         yield block

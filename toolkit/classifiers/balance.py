@@ -1,10 +1,12 @@
 """Evening out the classes of training rows, through imbalanced-learn."""
 
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
-from sentprune.classifiers.base import fill_missing, typical_values
+from sentprune.classifiers.base import Floats
+from sentprune.classifiers.encoding import Indicators, check_array_size
 from sentprune.datasets.table import Table
 
 BALANCERS = ("none", "undersample", "oversample", "smote")
@@ -14,37 +16,80 @@ _NEIGHBOURS = 5
 def balance(table: Table, method: str, seed: int) -> Table:
     """A table with as many rows of each class. Rows that SMOTE made up have no origin or group."""
     sizes = np.unique(table.labels, return_counts=True)[1]
-    if method == "none" or len(sizes) < 2:
+    if method == "none" or sizes.min() == sizes.max():
         return table
+    if method != "undersample":
+        rows = len(sizes) * int(sizes.max())
+        check_array_size("The table with even classes", rows, len(table.attributes))
+    if method == "smote":
+        return _smote(table, seed)
     from imblearn import over_sampling, under_sampling
 
-    # SMOTE needs a neighbour to move towards; a class of one row can only be copied.
-    if method != "smote" or sizes.min() < 2:
-        fewer = method == "undersample"
-        kind = under_sampling.RandomUnderSampler if fewer else over_sampling.RandomOverSampler
-        rows, _ = kind(random_state=seed).fit_resample(np.arange(len(table))[:, None], table.labels)
-        return table.with_rows(np.sort(rows[:, 0]))
+    fewer = method == "undersample"
+    kind = under_sampling.RandomUnderSampler if fewer else over_sampling.RandomOverSampler
+    chosen, _ = kind(random_state=seed).fit_resample(np.arange(len(table))[:, None], table.labels)
+    return table.with_rows(np.sort(chosen[:, 0]))
 
-    cardinalities = np.array(table.cardinalities)
+
+def _smote(table: Table, seed: int) -> Table:
+    """New rows on the lines between a class's rows and their nearest neighbours.
+
+    It runs on sparse indicators. imbalanced-learn's variants for nominals take memory in the number
+    of values or the square of the rows.
+    """
+    from imblearn.over_sampling import SMOTE
+
     weights = np.ones(len(table)) if table.weights is None else table.weights
-    values = fill_missing(table.values, typical_values(table.values, cardinalities, weights))
-    # Neighbours are found by distance, which must not depend on the columns' units.
-    scale = np.where(cardinalities > 0, 0, np.ptp(values, axis=0))
-    scale[scale == 0] = 1
-    settings = {"random_state": seed, "k_neighbors": min(_NEIGHBOURS, int(sizes.min()) - 1)}
-    if cardinalities.all():
-        sampler = over_sampling.SMOTEN(**settings)
-    elif cardinalities.any():
-        sampler = over_sampling.SMOTENC(np.flatnonzero(cardinalities).tolist(), **settings)
-    else:
-        sampler = over_sampling.SMOTE(**settings)
-    resampled, labels = sampler.fit_resample(values / scale, table.labels)
-    invented = np.asarray(resampled[len(table) :], float) * scale
+    cardinalities = np.array(table.cardinalities)
+    # A two-valued nominal gets indicators like any other, so that it is not blended as a number.
+    indicators = Indicators(
+        np.asarray(table.values), np.where(cardinalities, cardinalities + 2, 0), np.ones(len(table))
+    )
+    inputs = indicators.sparse(np.asarray(table.values))
+    # Two different values of a nominal are at distance 1, though they differ in two columns.
+    inputs.data[inputs.indices >= len(indicators.plain)] *= np.sqrt(0.5)
+
+    sizes, random = np.bincount(table.labels), np.random.default_rng(seed)
+    values, labels = [np.asarray(table.values)], [table.labels]
+    for label in np.flatnonzero((sizes > 0) & (sizes < sizes.max())).tolist():
+        wanted = int(sizes.max() - sizes[label])
+        if sizes[label] == 1:  # with no neighbour to move towards, a row can only be copied
+            values.append(values[0][table.labels == label].repeat(wanted, axis=0))
+        else:
+            sampler = SMOTE(
+                sampling_strategy={label: int(sizes.max())},
+                k_neighbors=min(_NEIGHBOURS, int(sizes[label]) - 1),
+                random_state=seed,
+            )
+            blends = sampler.fit_resample(inputs, table.labels)[0][len(table) :]
+            values.append(_decode(blends, indicators, random))
+        labels.append(np.full(wanted, label))
+    invented = sum(map(len, labels[1:]))
     return replace(
         table,
-        values=np.vstack([table.values, invented]),
-        labels=labels,
-        weights=np.append(weights, np.full(len(invented), weights.mean())),
+        values=np.vstack(values),
+        labels=np.concatenate(labels),
+        weights=np.append(weights, np.full(invented, weights.mean())),
         groups=None,
         candidates=None,
+        rows=None,
     )
+
+
+def _decode(blends: Any, indicators: Indicators, random: np.random.Generator) -> Floats:
+    """Each nominal takes the value of one of the two blended rows, more often the nearer one's."""
+    plain = len(indicators.plain)
+    values = np.tile(indicators.typical, (blends.shape[0], 1))
+    values[:, indicators.plain] = blends[:, :plain].toarray() * indicators.span + indicators.low
+    ones = blends[:, plain:].tocoo()
+    ones.eliminate_zeros()
+    chosen = np.flatnonzero(indicators.column_of_value >= 0)[ones.col]
+    owners = indicators.offsets.searchsorted(chosen, "right") - 1
+    # An exponential race: each value wins, and is the first of its cell, as often as its share.
+    order = np.argsort(random.exponential(size=ones.nnz) / ones.data)
+    cells = ones.row.astype(np.intp) * len(indicators.nominal) + owners
+    won = order[np.unique(cells[order], return_index=True)[1]]
+    values[ones.row[won], indicators.nominal[owners[won]]] = (chosen - indicators.offsets[owners])[
+        won
+    ]
+    return values

@@ -42,11 +42,10 @@ class TableClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         frame = _as_frame(X)
         if frame is not None:
             X = encode(frame, attributes_of(frame))
-        if isinstance(y, pd.Series) and y.hasnans:
-            raise ValueError("Input y contains NaN: some rows have no class. Drop them first.")
-        values, labels = validate_data(self, X, y, dtype=np.float64, ensure_all_finite="allow-nan")
-        check_classification_targets(labels)
-        weights = _check_sample_weight(sample_weight, values, ensure_non_negative=True)
+        values, labels = self._validated(X, y)
+        weights = np.ones(len(values))
+        if sample_weight is not None:
+            weights = _check_sample_weight(sample_weight, values, ensure_non_negative=True)
 
         coded = isinstance(X, CodedValues)
         self.attributes_ = X.attributes if coded else None
@@ -71,6 +70,18 @@ class TableClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
             Attribute(each.name, (each.values or tuple(map(str, range(size)))) if size else None)
             for each, size in zip(given, self.cardinalities_, strict=True)
         )
+
+    def _validated(self, X: Any, y: Any) -> tuple[Floats, NDArray[Any]]:
+        numbered = isinstance(y, np.ndarray) and y.dtype == np.intp
+        if isinstance(X, CodedValues) and X.size and numbered and y.shape == X.shape[:1]:
+            # A table is sound already, and checking a small one takes longer than fitting it.
+            validate_data(self, X, y, skip_check_array=True)
+            return np.asarray(X, np.float64), y
+        if isinstance(y, pd.Series) and y.hasnans:
+            raise ValueError("Input y contains NaN: some rows have no class. Drop them first.")
+        values, labels = validate_data(self, X, y, dtype=np.float64, ensure_all_finite="allow-nan")
+        check_classification_targets(labels)
+        return values, labels
 
     def _sizes(self, width: int) -> Ints:
         given = self.cardinalities
@@ -115,7 +126,7 @@ class TableClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _known(self, values: Floats) -> Floats:
         sizes = self.cardinalities_
-        unknown = (sizes > 0) & ((values < 0) | (values >= sizes))
+        unknown = np.isinf(values) | (sizes > 0) & ((values < 0) | (values >= sizes))
         return np.ascontiguousarray(np.where(unknown, np.nan, values))
 
     def _fit(self, values: Floats, labels: Ints, weights: Floats) -> None:

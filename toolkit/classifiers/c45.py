@@ -1,17 +1,23 @@
-"""C4.5 decision trees (Weka's J48): fractional rows, error-based pruning and subtree raising."""
+"""C4.5 decision trees (Weka's J48): fractional rows, error-based pruning and subtree raising.
+
+Growing and pruning are compiled. numba cannot cache recursive functions, so they walk with stacks.
+"""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from statistics import NormalDist
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from sentprune.classifiers.base import Floats, Ints, ProbabilityClassifier
-from sentprune.classifiers.c45_split import Splitter
-from sentprune.classifiers.tree import MAX_DEPTH, Node, Tree, branches
+from sentprune.classifiers.c45_split import Splitter, best_split
+from sentprune.classifiers.compiled import compiled
+from sentprune.classifiers.tree import MAX_DEPTH, Tree
 
 # A simpler tree wins unless it is expected to make this many more errors.
 _TOLERANCE = 0.1 + 1e-6
+_LEAF = -1
 
 
 class C45(ProbabilityClassifier):
@@ -35,13 +41,15 @@ class C45(ProbabilityClassifier):
         self.unpruned = unpruned
 
     def _fit(self, values: Floats, labels: Ints, weights: Floats) -> None:
-        splitter = Splitter(values, self.cardinalities_, labels, self.leaf_size)
-        builder = _Builder(splitter, self.confidence)
+        if not 0 < self.confidence <= 0.5:
+            raise ValueError(f"confidence must be above 0 and up to 0.5, not {self.confidence}.")
+        table = Splitter.of(values, self.cardinalities_, labels, self.leaf_size)
         rows = np.arange(len(values))
-        root, _ = builder.grow(rows, weights, 0)
+        splits = _Splits(*_grow(table, rows, weights))
         if not self.unpruned:
-            builder.prune(root, rows, weights)
-        self.tree_ = Tree(root)
+            bound = float(self.confidence), NormalDist().inv_cdf(1 - self.confidence)
+            _prune(table, splits, rows, weights, bound)
+        self.tree_ = Tree(*_nodes(table, splits, rows, weights))
 
     def _score(self, values: Floats) -> Floats:
         rows, nodes, shares = self.tree_.route(values)
@@ -51,92 +59,208 @@ class C45(ProbabilityClassifier):
         return scores
 
 
-class _Builder:
-    def __init__(self, splitter: Splitter, confidence: float) -> None:
-        self.splitter, self.confidence = splitter, confidence
-        self.deviations = NormalDist().inv_cdf(1 - confidence)
+class _Splits(NamedTuple):
+    """The inner nodes of a tree. The root and every branch have a slot, which holds a split."""
 
-    def counts(self, rows: Ints, weights: Floats) -> Floats:
-        return np.bincount(self.splitter.labels[rows], weights, self.splitter.classes).astype(float)
+    slots: Ints
+    """The number of a split, or `_LEAF`. Slot 0 is the root's."""
+    columns: Ints
+    thresholds: Floats
+    first_slots: Ints
+    """For each split the slot of its branch 0, which those of its other branches follow."""
 
-    def divide(
-        self, node: Node, rows: Ints, weights: Floats
-    ) -> Iterator[tuple[int, float, Ints, Floats]]:
-        """Each branch, its share and its rows. A row with a missing value takes every branch."""
-        cells = self.splitter.columns[node.column, rows]
-        missing = np.isnan(cells)
-        known = weights[~missing].sum()
-        for branch, taken in branches(cells, node.threshold):
-            share = weights[taken].sum() / known
-            yield (
-                branch,
-                share,
-                np.concatenate([rows[taken], rows[missing]]),
-                np.concatenate([weights[taken], share * weights[missing]]),
-            )
 
-    def grow(self, rows: Ints, weights: Floats, depth: int) -> tuple[Node, float]:
-        """A subtree and its training errors. Splits that save no error are undone."""
-        node = Node(self.counts(rows, weights))
-        as_leaf = node.model.sum() - node.model.max()
-        if depth < MAX_DEPTH:
-            node.column, node.threshold = self.splitter.best(rows, weights)
-        if node.column < 0:
-            return node, as_leaf
-        errors = 0.0
-        for branch, share, part, part_weights in self.divide(node, rows, weights):
-            node.children[branch], below = self.grow(part, part_weights, depth + 1)
-            node.children[branch].share = share
-            errors += below
-        if errors >= as_leaf - 1e-3:
-            node.children = {}
-        return node, min(errors, as_leaf)
+@compiled
+def _class_weights(table: Splitter, rows: Ints, weights: Floats) -> tuple[Floats, float, float]:
+    """The weight of each class, their total, and the errors of a leaf."""
+    counts, total, largest = np.zeros(table.classes), 0.0, 0.0
+    for position in range(len(rows)):
+        counts[table.labels[rows[position]]] += weights[position]
+    for count in counts:
+        total, largest = total + count, max(largest, count)
+    return counts, total, total - largest
 
-    def prune(self, node: Node, rows: Ints, weights: Floats) -> float:
-        """Fit `node` to these rows, simplify it from below, and return its expected errors."""
-        node.model = self.counts(rows, weights)
-        as_leaf = self.expected_errors(node.model)
-        earlier, node.children = node.children, {}
-        as_tree = 0.0
-        for branch, share, part, part_weights in (
-            self.divide(node, rows, weights) if earlier else ()
-        ):
-            child = node.children[branch] = earlier.get(branch) or Node(node.model)
-            child.share = share
-            as_tree += self.prune(child, part, part_weights)
-        if not node.children:
-            return as_leaf
-        largest = max(reversed(node.children.values()), key=lambda child: round(child.share, 9))
-        as_raised = self.errors_on(largest, rows, weights)
-        if as_leaf <= min(as_tree, as_raised) + _TOLERANCE:
-            node.children = {}
-            return as_leaf
-        if as_raised <= as_tree + _TOLERANCE:
-            node.column, node.threshold = largest.column, largest.threshold
-            node.children = largest.children
-            return self.prune(node, rows, weights)
-        return as_tree
 
-    def errors_on(self, node: Node | None, rows: Ints, weights: Floats) -> float:
-        """The errors to expect of a subtree if it had been given these rows."""
-        if node is None or not node.children:
-            return self.expected_errors(self.counts(rows, weights))
-        return sum(
-            self.errors_on(node.children.get(branch), part, part_weights)
-            for branch, _, part, part_weights in self.divide(node, rows, weights)
-        )
+@compiled
+def _divide(
+    table: Splitter, column: int, threshold: float, rows: Ints, weights: Floats
+) -> list[tuple[int, float, Ints, Floats]]:
+    """Each branch that has rows, its share and those rows. A missing value takes every branch."""
+    size = table.cardinalities[column] or 2
+    # Chains of positions: one for each branch, and a last for the missing values.
+    heads, following = np.full(size + 1, -1), np.full(len(rows), -1)
+    lengths, totals, known = np.zeros(size + 1, np.intp), np.zeros(size + 1), 0.0
+    for position in range(len(rows) - 1, -1, -1):
+        cell, branch = table.columns[column, rows[position]], size
+        if not math.isnan(cell):
+            branch = int(cell) if math.isnan(threshold) else int(cell > threshold)
+            known += weights[position]
+        following[position], heads[branch] = heads[branch], position
+        lengths[branch] += 1
+        totals[branch] += weights[position]
 
-    def expected_errors(self, counts: Floats) -> float:
-        total = float(counts.sum())
-        return self.upper_limit(total, total - float(counts.max())) if total > 1e-6 else 0.0
+    parts = []
+    for branch in range(size):
+        if lengths[branch]:
+            length, share, filled = lengths[branch] + lengths[size], totals[branch] / known, 0
+            part, part_weights = np.zeros(length, np.intp), np.zeros(length)
+            for position, fraction in ((heads[branch], 1.0), (heads[size], share)):
+                while position >= 0:
+                    part[filled], part_weights[filled] = (
+                        rows[position],
+                        fraction * weights[position],
+                    )
+                    position, filled = following[position], filled + 1
+            parts.append((branch, share, part, part_weights))
+    return parts
 
-    def upper_limit(self, total: float, errors: float) -> float:
-        """The upper confidence limit on a leaf's errors: exact for none, else Wilson's."""
-        if errors < 1:
-            for_none: float = total * (1 - self.confidence ** (1 / total))
-            return for_none + errors * (self.upper_limit(total, 1) - for_none)
-        if errors + 0.5 >= total:
-            return max(total, errors)
-        rate, z = (errors + 0.5) / total, self.deviations
-        spread = z * math.sqrt(rate * (1 - rate) / total + z**2 / (4 * total**2))
-        return total * (rate + z**2 / (2 * total) + spread) / (1 + z**2 / total)
+
+@compiled
+def _grow(table: Splitter, rows: Ints, weights: Floats) -> tuple[Ints, Ints, Floats, Ints]:
+    """The fields of `_Splits`. Splits that save no training error are undone."""
+    slots = [_LEAF]
+    columns: list[int] = []
+    thresholds = []
+    first_slots = []
+    origins = []
+    as_leaf = []  # the errors of each split's node
+    as_tree = [0.0]  # and of what is below it, after an entry for the root's parent
+    stack = [(0, -1, 0, rows, weights)]
+    while stack:
+        slot, parent, depth, rows, weights = stack.pop()
+        errors = _class_weights(table, rows, weights)[2]
+        column, threshold = best_split(table, rows, weights)
+        if column < 0 or depth == MAX_DEPTH:
+            as_tree[parent + 1] += errors
+            continue
+        split = slots[slot] = len(columns)
+        columns.append(column)
+        thresholds.append(threshold)
+        first_slots.append(len(slots))
+        origins.append((slot, parent))
+        as_leaf.append(errors)
+        as_tree.append(0.0)
+        for branch, _, part, part_weights in _divide(table, column, threshold, rows, weights):
+            stack.append((len(slots) + branch, split, depth + 1, part, part_weights))
+        for _ in range(table.cardinalities[column] or 2):
+            slots.append(_LEAF)
+
+    for split in range(len(columns) - 1, -1, -1):  # children before their parents
+        slot, parent = origins[split]
+        if as_tree[split + 1] >= as_leaf[split] - 1e-3:
+            slots[slot] = _LEAF
+        as_tree[parent + 1] += min(as_tree[split + 1], as_leaf[split])
+    return np.array(slots), np.array(columns), np.array(thresholds), np.array(first_slots)
+
+
+@compiled
+def _prune(
+    table: Splitter, splits: _Splits, rows: Ints, weights: Floats, bound: tuple[float, float]
+) -> None:
+    """From below, replace each split by a leaf or by its largest branch if that should err less."""
+    slots = splits.slots
+    as_tree = np.zeros(len(slots) + 1)  # the expected errors below each slot; the last is unused
+    # A split is met twice. The second time, after its children, it comes with its largest branch.
+    stack = [(0, -1, -1, rows, weights)]
+    while stack:
+        slot, parent, largest, rows, weights = stack.pop()
+        split = slots[slot]
+        if split != _LEAF and largest < 0:
+            parts = _divide(table, splits.columns[split], splits.thresholds[split], rows, weights)
+            first, most = splits.first_slots[split], 0.0
+            for branch, share, _, _ in parts:
+                if share > most - 1e-9:
+                    largest, most = first + branch, max(most, share)
+            as_tree[slot] = 0.0
+            stack.append((slot, parent, largest, rows, weights))
+            for branch, _, part, part_weights in parts:
+                stack.append((first + branch, slot, -1, part, part_weights))
+            continue
+
+        errors = _expected_errors(table, rows, weights, bound)
+        if split != _LEAF:
+            as_raised = _errors_below(table, splits, largest, rows, weights, bound)
+            if errors <= min(as_tree[slot], as_raised) + _TOLERANCE:
+                slots[slot] = _LEAF
+            elif as_raised <= as_tree[slot] + _TOLERANCE:
+                slots[slot] = slots[largest]
+                stack.append((slot, parent, -1, rows, weights))
+                continue
+            else:
+                errors = as_tree[slot]
+        as_tree[parent] += errors
+
+
+@compiled
+def _errors_below(
+    table: Splitter,
+    splits: _Splits,
+    slot: int,
+    rows: Ints,
+    weights: Floats,
+    bound: tuple[float, float],
+) -> float:
+    """The errors to expect of the subtree in `slot` if it had been given these rows."""
+    errors, stack = 0.0, [(slot, rows, weights)]
+    while stack:
+        slot, rows, weights = stack.pop()
+        split = splits.slots[slot]
+        if split == _LEAF:
+            errors += _expected_errors(table, rows, weights, bound)
+            continue
+        column, threshold = splits.columns[split], splits.thresholds[split]
+        for branch, _, part, part_weights in _divide(table, column, threshold, rows, weights):
+            stack.append((splits.first_slots[split] + branch, part, part_weights))
+    return errors
+
+
+@compiled
+def _expected_errors(
+    table: Splitter, rows: Ints, weights: Floats, bound: tuple[float, float]
+) -> float:
+    """The upper confidence limit on a leaf's errors: exact for none, else Wilson's.
+
+    `bound` is the confidence, and the standard deviations that go with it.
+    """
+    confidence, z = bound
+    _, total, errors = _class_weights(table, rows, weights)
+    if total <= 1e-6:
+        return 0.0
+    counted = max(errors, 1.0)
+    limit = max(total, counted)
+    if counted + 0.5 < total:
+        rate = (counted + 0.5) / total
+        spread = z * math.sqrt(rate * (1 - rate) / total + z * z / (4 * total * total))
+        limit = total * (rate + z * z / (2 * total) + spread) / (1 + z * z / total)
+    if errors >= 1:
+        return limit
+    for_none: float = total * (1 - confidence ** (1 / total))
+    return for_none + errors * (limit - for_none)
+
+
+@compiled
+def _nodes(table: Splitter, splits: _Splits, rows: Ints, weights: Floats) -> tuple[Any, ...]:
+    """The arguments of `Tree`, with a node for each branch that some rows take."""
+    models = []
+    columns = []
+    thresholds = []
+    shares, origins = [1.0], [(-1, 0)]
+    queue, node = [(0, rows, weights)], -1
+    while node + 1 < len(queue):
+        node += 1
+        slot, rows, weights = queue[node]
+        queue[node] = queue[0]  # frees the rows
+        split = splits.slots[slot]
+        models.append(_class_weights(table, rows, weights)[0])
+        column = -1 if split == _LEAF else splits.columns[split]
+        threshold = math.nan if split == _LEAF else splits.thresholds[split]
+        columns.append(column)
+        thresholds.append(threshold)
+        if split != _LEAF:
+            for branch, share, part, part_weights in _divide(
+                table, column, threshold, rows, weights
+            ):
+                queue.append((splits.first_slots[split] + branch, part, part_weights))
+                shares.append(share)
+                origins.append((node, branch))
+    return models, columns, thresholds, shares, origins

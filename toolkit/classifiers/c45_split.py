@@ -1,6 +1,7 @@
 """C4.5's choice of a split (Quinlan 1993, and 1996 for numeric attributes)."""
 
 import math
+from typing import NamedTuple, Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,38 +12,32 @@ from sentprune.classifiers.compiled import compiled
 _SMALL = 1e-6
 
 
-class Splitter:
-    """Finds the best split of any rows of one table."""
+class Splitter(NamedTuple):
+    """One table, in the form that `best_split` searches."""
 
-    def __init__(
-        self, values: Floats, cardinalities: Ints, labels: Ints, leaf_size: float = 2
-    ) -> None:
-        self.columns = np.ascontiguousarray(values.T)
-        self.cardinalities, self.labels = cardinalities, labels
-        self.classes, self.leaf_size = int(labels.max()) + 1, float(leaf_size)
-        self._numeric = np.flatnonzero(cardinalities == 0)
-        self._sorted = np.sort(self.columns, axis=1)
+    columns: Floats
+    sorted_columns: Floats
+    cardinalities: Ints
+    averaged: NDArray[np.bool_]
+    """The columns that count towards the average gain."""
+    labels: Ints
+    classes: int
+    leaf_size: float
+
+    @classmethod
+    def of(cls, values: Floats, cardinalities: Ints, labels: Ints, leaf_size: float = 2) -> Self:
+        columns = np.array(values.T, order="C")
         # A nominal with nearly as many values as rows would drag up the average gain.
         averaged = cardinalities < 0.3 * len(values)
-        self._averaged = averaged if averaged.any() else ~averaged
-
-    def best(self, rows: Ints, weights: Floats) -> tuple[int, float]:
-        """A column, or -1 for none, and its threshold, which is NaN for a nominal."""
-        block = self.columns.take(rows, axis=1)
-        order = block[self._numeric].argsort(axis=1)
-        column, cut = _best_split(
-            block,
-            order,
-            self.cardinalities,
-            self._averaged,
-            self.labels[rows],
-            weights,
-            self.classes,
-            self.leaf_size,
+        return cls(
+            columns,
+            np.sort(columns, axis=1),
+            cardinalities,
+            averaged if averaged.any() else ~averaged,
+            labels,
+            int(labels.max()) + 1,
+            float(leaf_size),
         )
-        if not math.isnan(cut):  # a threshold is always a value that occurs in the table
-            cut = self._sorted[column, self._sorted[column].searchsorted(cut, "right") - 1]
-        return column, cut
 
 
 @compiled
@@ -89,15 +84,10 @@ def _nominal_gain(
 
 @compiled
 def _numeric_gain(
-    cells: Floats,
-    order: Ints,
-    labels: Ints,
-    weights: Floats,
-    classes: int,
-    total: float,
-    leaf_size: float,
+    cells: Floats, labels: Ints, weights: Floats, classes: int, total: float, leaf_size: float
 ) -> tuple[float, float, float]:
     """As `_nominal_gain`, with the best cut. The gain pays for the choice among cuts."""
+    order = np.argsort(cells)
     below, above = np.zeros(classes), np.zeros(classes)
     count, known = 0, 0.0
     while count < len(order) and not math.isnan(cells[order[count]]):
@@ -106,16 +96,24 @@ def _numeric_gain(
         count += 1
     least = max(min(0.1 * known / classes, 25.0), leaf_size)
     before = _information(above)
+    # Logarithms take most of the time, so a class keeps its own until one of its rows has moved.
+    class_bits = np.full(classes, np.nan)
     best, best_cut, best_left, left, cuts = 0.0, math.nan, 0.0, 0.0, 0
     for position in range(count - 1):
         row = order[position]
         below[labels[row]] += weights[row]
         above[labels[row]] -= weights[row]
+        class_bits[labels[row]] = math.nan
         left += weights[row]
         low, high = cells[row], cells[order[position + 1]]
         if low < high and min(left, known - left) > least - _SMALL:
             cuts += 1
-            gain = (before - _information(below) - _information(above)) / total
+            after = _bits(left) + _bits(known - left)
+            for label in range(classes):
+                if math.isnan(class_bits[label]):
+                    class_bits[label] = _bits(below[label]) + _bits(above[label])
+                after -= class_bits[label]
+            gain = (before - after) / total
             if gain > best + _SMALL:
                 middle = low / 2 + high / 2
                 best, best_cut, best_left = gain, (middle if middle < high else low), left
@@ -125,43 +123,55 @@ def _numeric_gain(
 
 
 @compiled
-def _best_split(
-    block: Floats,
-    order: Ints,
-    cardinalities: Ints,
-    averaged: NDArray[np.bool_],
-    labels: Ints,
-    weights: Floats,
-    classes: int,
-    leaf_size: float,
-) -> tuple[int, float]:
-    """The best gain ratio among the columns of at least average gain."""
+def best_split(table: Splitter, rows: Ints, weights: Floats) -> tuple[int, float]:
+    """The column with the best gain ratio among those of at least average gain, or -1 for none.
+
+    With it comes its threshold, which is NaN for a nominal.
+    """
+    labels, cells = np.zeros(len(rows), np.intp), np.zeros(len(rows))
     total, pure = 0.0, True
-    for row in range(len(labels)):
-        total += weights[row]
-        pure = pure and labels[row] == labels[0]
-    if pure or total < 2 * leaf_size - _SMALL:
+    for position in range(len(rows)):
+        labels[position] = table.labels[rows[position]]
+        total += weights[position]
+        pure = pure and labels[position] == labels[0]
+    if pure or total < 2 * table.leaf_size - _SMALL:
         return -1, math.nan
-    gains, entropies, cuts = np.zeros(len(block)), np.zeros(len(block)), np.zeros(len(block))
-    gain_sum, allowed, numeric = 0.0, 0, 0
-    for column in range(len(block)):
-        if cardinalities[column]:
+
+    width = len(table.columns)
+    gains, entropies, cuts = np.zeros(width), np.zeros(width), np.full(width, np.nan)
+    gain_sum, allowed = 0.0, 0
+    for column in range(width):
+        for position in range(len(rows)):
+            cells[position] = table.columns[column, rows[position]]
+        size = table.cardinalities[column]
+        if size:
             gains[column], entropies[column] = _nominal_gain(
-                block[column], cardinalities[column], labels, weights, classes, total, leaf_size
+                cells, size, labels, weights, table.classes, total, table.leaf_size
             )
-            cuts[column] = math.nan
         else:
             gains[column], entropies[column], cuts[column] = _numeric_gain(
-                block[column], order[numeric], labels, weights, classes, total, leaf_size
+                cells, labels, weights, table.classes, total, table.leaf_size
             )
-            numeric += 1
-        if gains[column] >= 0 and averaged[column]:
+        if gains[column] >= 0 and table.averaged[column]:
             gain_sum += gains[column]
             allowed += 1
+
     best, best_ratio = -1, 0.0
-    for column in range(len(block) if allowed else 0):
+    for column in range(width if allowed else 0):
         if gains[column] >= max(gain_sum / allowed - 1e-3, 0.0) and entropies[column] > _SMALL:
             ratio = gains[column] / entropies[column]
             if ratio > best_ratio + _SMALL:
                 best, best_ratio = column, ratio
-    return best, (cuts[best] if best >= 0 else math.nan)
+    if best < 0 or table.cardinalities[best]:
+        return best, math.nan
+    return best, _largest_up_to(table.sorted_columns[best], cuts[best])
+
+
+@compiled
+def _largest_up_to(ordered: Floats, cut: float) -> float:
+    """A threshold is always a value that occurs in the table."""
+    low, high = 0, len(ordered)
+    while high - low > 1:
+        middle = (low + high) // 2
+        low, high = (middle, high) if ordered[middle] <= cut else (low, middle)
+    return float(ordered[low])

@@ -10,9 +10,9 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
-from sentprune.classifiers.base import Floats, Ints, TableClassifier, class_scores
+from sentprune.classifiers.base import Floats, Ints
 from sentprune.classifiers.model_text import model_text
-from sentprune.datasets.frames import encode, to_frame
+from sentprune.datasets.frames import encode
 from sentprune.datasets.table import Attribute, CodedValues, Table
 from sentprune.errors import SentpruneError, check_version
 from sentprune.storage.model_file import ModelFile, reporting_damage
@@ -61,24 +61,13 @@ class FittedClassifier:
     classes_: NDArray[Any]
     class_names: tuple[str, ...]
     data: str = ""
-    takes_frames: bool = False
 
     @classmethod
-    def of(cls, estimator: Any, table: Table, *, name: str, takes_frames: bool = False) -> Self:
-        """An estimator that was fitted on the table's `labels`, and on its `values`.
-
-        With `takes_frames` it was given those as a DataFrame of numbers and categories.
-        """
+    def of(cls, estimator: Any, table: Table, *, name: str) -> Self:
+        """An estimator that was fitted on the table's `values` and `labels`."""
         classes = _array(table.class_values or table.classes)
         return cls(
-            name,
-            estimator,
-            table.attributes,
-            table.target,
-            classes,
-            table.classes,
-            table.name,
-            takes_frames,
+            name, estimator, table.attributes, table.target, classes, table.classes, table.name
         )
 
     def predict(self, rows: Any) -> NDArray[Any]:
@@ -99,16 +88,11 @@ class FittedClassifier:
         probabilities = np.zeros((len(values), len(self.classes_)))
         if not len(values):
             return np.empty(0, np.intp), probabilities
-        estimator = self.estimator
-        inputs = to_frame(values, self.attributes) if self.takes_frames else values
-        if not hasattr(estimator, "predict_proba"):
-            chosen = np.asarray(estimator.predict(inputs), np.intp)
-            probabilities[np.arange(len(chosen)), chosen] = 1
-            return chosen, probabilities
-        probabilities[:, estimator.classes_] = class_scores(estimator, inputs)
-        if isinstance(estimator, TableClassifier):
-            return probabilities.argmax(axis=1), probabilities
-        return np.asarray(estimator.predict(inputs), np.intp), probabilities
+        if hasattr(self.estimator, "predict_proba"):
+            probabilities[:, self.estimator.classes_] = self.estimator.predict_proba(values)
+        else:
+            probabilities[np.arange(len(values)), self.estimator.predict(values)] = 1
+        return probabilities.argmax(axis=1), probabilities
 
     @property
     def coef_(self) -> Floats:
@@ -144,7 +128,6 @@ class FittedClassifier:
             "target": self.target,
             "classes": classes if all(type(c) in plain for c in classes) else self.class_names,
             "class_names": self.class_names,
-            "takes_frames": self.takes_frames,
         }
         members = {_ESTIMATOR: dump_estimator(self.estimator)}
         ModelFile(METHOD, "", self.data, settings, members).write(Path(path))
@@ -171,7 +154,6 @@ class FittedClassifier:
                 _array(settings["classes"]),
                 tuple(settings["class_names"]),
                 file.data,
-                bool(settings["takes_frames"]),
             )
             known = set(model.estimator.classes_.tolist()) <= set(range(len(model.classes_)))
             width = getattr(model.estimator, "n_features_in_", len(model.attributes))

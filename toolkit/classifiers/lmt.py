@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sentprune.classifiers.base import Floats, Ints, ProbabilityClassifier, fill_missing
-from sentprune.classifiers.c45_split import Splitter
+from sentprune.classifiers.c45_split import Splitter, best_split
 from sentprune.classifiers.compiled import compiled
 from sentprune.classifiers.encoding import Indicators, check_array_size
 from sentprune.classifiers.logistic import probabilities
@@ -40,7 +40,7 @@ class LogisticModelTree(ProbabilityClassifier):
         booster = Booster(self.indicators_, values, labels, weights)
         check_array_size("LMT's models", len(values) // FOLDS, booster.blank.size)
         self.rounds_ = self.iterations or booster.choose_rounds(_MAX_ROUNDS)
-        splitter = Splitter(values, self.cardinalities_, labels)
+        splitter = Splitter.of(values, self.cardinalities_, labels)
 
         def grow(rows: Ints, held_out: Ints) -> _Grown:
             return _grow(booster, splitter, weights, self.rounds_, self.leaf_size, rows, held_out)
@@ -55,7 +55,7 @@ class LogisticModelTree(ProbabilityClassifier):
         for node, cost in zip(whole.nodes, whole.costs, strict=True):
             if cost <= steps[-1]:
                 node.children = {}
-        self.tree_ = Tree(whole.nodes[0])
+        self.tree_ = Tree.of(whole.nodes[0])
 
     def _score(self, values: Floats) -> Floats:
         values = fill_missing(values, self.indicators_.typical)
@@ -106,7 +106,7 @@ def _grow(
         facts.append((parent, errors[0], errors[1]))
         # Pruning would undo any split of a node that makes no error.
         if len(rows) > leaf_size and errors[0] and depth < MAX_DEPTH:
-            node.column, node.threshold = splitter.best(rows, weights[rows])
+            node.column, node.threshold = best_split(splitter, rows, weights[rows])
         if node.column < 0:
             return node
         cells = splitter.columns[node.column]

@@ -23,8 +23,9 @@ _TOLERANCE = 2e-5
 class Logistic(LinearClassifier, ProbabilityClassifier):
     """Minimises the negative log-likelihood plus `ridge` times Σβ² on standardised inputs.
 
-    Large problems go to scikit-learn. Small ones take plain Newton steps, since there its fixed
-    cost for each step is more than Weka needs for the whole fit.
+    Large problems go to scikit-learn, and small ones take Newton steps here. scikit-learn's own
+    Newton solver penalises every class, where Weka's ridge leaves the last as a reference, so on
+    three or more classes a ridge that matters gives other answers.
     """
 
     def __init__(self, cardinalities: Sequence[int] | None = None, ridge: float = 1e-8) -> None:

@@ -77,7 +77,7 @@ class ModelTree:
         used = sorted({term for node in root.breadth_first() for term in node.used})
         self.terms = np.array(used).reshape(-1, 2)
         _smooth(root, {term: i for i, term in enumerate(used)}, np.zeros(len(used) + 1), 1.0)
-        self.tree = Tree(root)
+        self.tree = Tree.of(root)
 
     def _ranked(self, values: Floats) -> Floats:
         ranked = values.copy()

@@ -39,17 +39,7 @@ def model_text(estimator: Any) -> str | None:
     <BLANKLINE>
     Size of the tree :      3
     """
-    writers: dict[str, Callable[[Any], list[str] | None]] = {
-        "j48": _c45,
-        "lmt": _logistic_model_tree,
-        "cvr": _model_trees,
-        "lr": _logistic,
-        "simple-logistic": _simple_logistic,
-        "smo-linear": _linear_machine,
-        "naive-bayes": _naive_bayes,
-        "zero-r": _zero_r,
-    }
-    if (write := writers.get(_name(estimator))) is None:
+    if (write := _WRITERS.get(_name(estimator))) is None:
         return None
     lines = _zero_r(estimator) if len(estimator.classes_) == 1 else write(estimator)
     # Names come from files, and must not move a terminal's cursor.
@@ -255,7 +245,7 @@ def _model_tree(regression: Any, attributes: Sequence[Attribute]) -> list[str]:
         *slopes, intercept = regression.tree.models[node]
         parts = [(slope, f" * {n}") for slope, n in zip(slopes, names, strict=True) if slope]
         lines += ["", f"{name}:"]
-        for value, factor in (*parts, (intercept, "")):
+        for value, factor in (*parts, (round(intercept, 9), "")):
             lines.append(f"    {'-' if value < 0 else '+'} {_number(abs(value))}{factor}")
     return lines
 
@@ -274,3 +264,17 @@ def _naive_bayes(estimator: Any) -> list[str]:
 def _zero_r(estimator: Any) -> list[str]:
     commonest = 0 if len(estimator.classes_) == 1 else estimator.prior_.argmax()
     return [f"ZeroR predicts class value: {_class_names(estimator)[commonest]}"]
+
+
+_WRITERS: dict[str, Callable[[Any], list[str] | None]] = {
+    "j48": _c45,
+    "lmt": _logistic_model_tree,
+    "cvr": _model_trees,
+    "lr": _logistic,
+    "simple-logistic": _simple_logistic,
+    "smo-linear": _linear_machine,
+    "naive-bayes": _naive_bayes,
+    "zero-r": _zero_r,
+}
+READABLE = tuple(_WRITERS)
+"""The classifiers whose models have a text."""

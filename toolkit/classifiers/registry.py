@@ -19,6 +19,7 @@ __all__ = [
     "classifier_names",
     "make_classifier",
     "pack_plugin",
+    "seeded",
     "unpack_plugin",
 ]
 
@@ -94,7 +95,7 @@ def make_classifier(spec: str, cardinalities: Sequence[int] | None = None, seed:
     if parsed.name in BUILT_IN:
         module, _, kind = f"{__package__}.{BUILT_IN[parsed.name].path}".rpartition(".")
         built_in = getattr(importlib.import_module(module), kind)
-        return _seeded(built_in(sizes, **parsed.parameters), seed)
+        return seeded(built_in(sizes, **parsed.parameters), seed)
 
     from sentprune.classifiers.encoding import OnCodes, OnIndicators
 
@@ -105,7 +106,8 @@ def make_classifier(spec: str, cardinalities: Sequence[int] | None = None, seed:
     return OnCodes(sizes, make if sizes is None else make(cardinalities=sizes))
 
 
-def _seeded(estimator: Any, seed: int) -> Any:
+def seeded(estimator: Any, seed: int) -> Any:
+    """The estimator, with `seed` for each `random_state` that was left at None."""
     unseeded = [
         key
         for key, value in estimator.get_params().items()
@@ -131,7 +133,7 @@ def _from_plugin(factory: Callable[..., Any], spec: Spec, seed: int, **arguments
     for key in spec.parameters:
         if key not in estimator.get_params():
             raise unknown_name(f"parameter of {spec.name}", key, estimator.get_params())
-    return _seeded(estimator.set_params(**spec.parameters) if spec.parameters else estimator, seed)
+    return seeded(estimator.set_params(**spec.parameters) if spec.parameters else estimator, seed)
 
 
 def pack_plugin(spec: str) -> bytes:

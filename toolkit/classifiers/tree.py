@@ -2,11 +2,12 @@
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from sentprune.classifiers.base import Floats, Ints
 
@@ -18,14 +19,12 @@ MULTIWAY = math.nan
 @dataclass(eq=False)
 class Node:
     model: Floats
-    """What the node predicts from: class weights, or a linear model's coefficients."""
+    """The coefficients of the linear model that the node predicts from."""
     column: int = -1
     threshold: float = MULTIWAY
     """Values above it take branch 1 and the others branch 0; if multiway, a code is its branch."""
     children: dict[int, Self] = field(default_factory=dict)
     """By branch. A row whose branch has no child stops at this node."""
-    share: float = 1.0
-    """How much of a row comes here when the value that the parent tests is missing."""
 
     def breadth_first(self) -> list[Self]:
         nodes = [self]
@@ -54,14 +53,33 @@ class Tree:
 
     _BRANCHES = 1 << 32
 
-    def __init__(self, root: Node) -> None:
+    def __init__(
+        self,
+        models: ArrayLike,
+        columns: ArrayLike,
+        thresholds: ArrayLike,
+        shares: ArrayLike,
+        origins: Sequence[tuple[int, int]],
+    ) -> None:
+        """Each argument has an entry a node. `origins` are the parent and the branch from it."""
+        self.models, self.columns = np.array(models), np.array(columns)
+        self.thresholds = np.array(thresholds)
+        # How much of a row comes to a node when the value that its parent tests is missing.
+        self.shares = np.array(shares)
+        edges = [parent * self._BRANCHES + branch for parent, branch in origins[1:]]
+        self.edges = np.array([*edges, len(self.columns) * self._BRANCHES], np.int64)
+
+    @classmethod
+    def of(cls, root: Node) -> Self:
         nodes = root.breadth_first()
-        self.models = np.array([node.model for node in nodes])
-        self.columns = np.array([node.column if node.children else -1 for node in nodes])
-        self.thresholds = np.array([node.threshold for node in nodes])
-        self.shares = np.array([node.share for node in nodes])
-        edges = [i * self._BRANCHES + b for i, n in enumerate(nodes) for b in sorted(n.children)]
-        self.edges = np.array([*edges, len(nodes) * self._BRANCHES], np.int64)
+        origins = [(i, branch) for i, node in enumerate(nodes) for branch in sorted(node.children)]
+        return cls(
+            [node.model for node in nodes],
+            [node.column if node.children else -1 for node in nodes],
+            [node.threshold for node in nodes],
+            np.ones(len(nodes)),
+            [(-1, 0), *origins],
+        )
 
     def route(self, values: Floats) -> tuple[Ints, Ints, Floats]:
         """Rows, the nodes at which they stop, and how much of the row stops there."""

@@ -15,6 +15,7 @@ _DELIMITERS = "\t;,|"
 _SNIFFED_ROWS = 200
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\r?\n')
 _FORMULA = re.compile(r"'*\s*[=+\-@]")
+_SIGNED_NUMBER = re.compile(r"\s*[+-](?:[$€£¥]?[\d.,]+(?:[eE][+-]?\d+)? ?[%$€£¥]?)?\s*")
 
 csv.field_size_limit(1 << 30)
 
@@ -67,5 +68,9 @@ def stream_rows(
 
 
 def defuse(cell: str) -> str:
-    """Put an apostrophe before text that a spreadsheet would take for a formula."""
-    return f"'{cell}" if _FORMULA.match(cell) else cell
+    """Put an apostrophe before text that a spreadsheet would take for a formula.
+
+    >>> defuse("=1+1"), defuse("-1+1"), defuse("-3.5"), defuse("+")
+    ("'=1+1", "'-1+1", '-3.5', '+')
+    """
+    return f"'{cell}" if _FORMULA.match(cell) and not _SIGNED_NUMBER.fullmatch(cell) else cell

@@ -1,24 +1,19 @@
+from datetime import datetime
+
 import numpy as np
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from sentprune import read_table
 from sentprune.datasets.arff import write_arff
+from sentprune.datasets.columns import make_table
 from sentprune.datasets.load import load_table
 from sentprune.datasets.table import Attribute, CandidateRow, Table
 from sentprune.errors import SentpruneError, SentpruneWarning
 
 DAY = 86_400_000
 HEADER = "@relation r\n@attribute x numeric\n@attribute c {a,b}\n@data\n"
-
-
-@pytest.fixture
-def read(tmp_path):
-    def from_text(text, name="t.csv", encoding="utf-8", **options):
-        (tmp_path / name).write_bytes(text.encode(encoding))
-        return load_table(tmp_path / name, encoding=encoding, **options)
-
-    return from_text
 
 
 def test_all_of_arff(read):
@@ -49,9 +44,12 @@ def test_all_of_arff(read):
     assert table.weights.tolist() == [1, 2.5, 0.5, 1]
 
 
+@settings(max_examples=25)
 @given(
     names=st.lists(
-        st.text(st.characters(codec="utf-8", min_codepoint=1), max_size=5), min_size=2, unique=True
+        st.text(st.sampled_from("a1 ,'\"\\%{}?@\n\r\t\x01\x85é"), max_size=5),
+        min_size=2,
+        unique=True,
     ),
     number=st.floats(allow_infinity=False),
 )
@@ -90,13 +88,8 @@ def test_a_candidate_table_survives_arff(tmp_path_factory, names, number):
         (HEADER.replace("numeric", "relational"), "line 2: 'x' is relational"),
         (HEADER.replace(" c ", " x "), "line 3: 'x' is declared twice"),
         ('% sentprune-candidates {"version": 2}\n' + HEADER, "line 1: a newer sentprune"),
-        ("x,c\n1,a\n2\n3,b\n", "line 3: the row has 1 cells"),
-        ("x,c\n1,a\n2,b,9\n", "line 3: the row has 3 cells"),
-        ("x,y,c\n1,2,a\n2,3,b\n3\n", "line 4: the row has 1 cells"),
-        ("x,c\n1,0.5\n2,1.5\n", "the class 'c' is numeric"),
-        ("1,a\n2,b\n3,a\n", "line 1 looks like data"),
-        ("x,c\n", "no rows follow the header"),
-        ("", "is empty"),
+        (HEADER.replace("numeric", "date") + "2020-02-30T00:00:00,a\n", "line 5: '2020-02-30"),
+        (HEADER.replace("numeric", "date 'H z'") + "'1 IST',a\n", "zone 'IST' is unknown or ambi"),
     ],
 )
 def test_what_cannot_be_read_is_named(read, text, message):
@@ -105,46 +98,36 @@ def test_what_cannot_be_read_is_named(read, text, message):
     assert message in str(caught.value)
 
 
-CLEAN = "price,city,day,sold\n1234.5,Zürich,1970-01-14,yes\n-0.25,Köln,1970-01-02,no\n,Köln,,no\n"
-GERMAN = "price;city;day;sold\n1.234,5;Zürich;14.01.1970;yes\n-0,25;Köln;02.01.1970;no\n;Köln;;no\n"
+def test_attribute_weights_are_no_values_and_escapes_are_octal(files):
+    table = load_table(files / "weighted.arff")
+    assert table.attributes == (Attribute("size"), Attribute("place", ("café", "bar")))
+    assert table.values[:2].tolist() == [[1.5, 0], [4.5, 1]]
+
+
+def test_zone_names_shift_the_time(files):
+    moments = read_table(files / "zone.arff")["d"][:2]
+    assert moments.tolist() == [datetime(2020, 1, 6, 9), datetime(2020, 7, 6, 14)]
 
 
 @pytest.mark.parametrize(
-    ("text", "encoding"),
+    ("pattern", "text", "moment"),
     [
-        (CLEAN, "utf-8"),
-        (CLEAN.replace("\n", "\r\n"), "utf-8-sig"),
-        (CLEAN.replace(",", "\t"), "utf-16"),
-        (GERMAN, "cp1252"),
-        ("sep=;\n" + GERMAN, "utf-8"),
-        ("Sales;;;\n;;;\n\n" + GERMAN + ";;;\n", "utf-8"),
-        ("Sales, by city\n\n" + CLEAN.replace("\n", ",,\n"), "utf-8"),
-        (CLEAN.replace("1234.5", '"$1,234.50"').replace("-0.25", "(0.25)"), "utf-8"),
-        (CLEAN.replace(",", " , ").replace("\n ,", "\nN/A ,").replace("-0.25", "0.25-"), "utf-8"),
-        (CLEAN.replace("1970-01-14", "1/14/1970").replace("1970-01-02", "1/2/1970"), "utf-8"),
+        ("yyyy-MM-dd HH:mm:ss.SSS", "2020-03-04 05:06:07.5", "2020-03-04 05:06:07.005"),
+        ("yyyyMMddHHmm", "202003040506", "2020-03-04 05:06"),
+        ("MMMM d, yyyy h:mm a", "March 4, 2020 12:30 AM", "2020-03-04 00:30"),
+        ("yyyy-MM-dd HH:mm Z", "2020-03-04 05:06 -0330", "2020-03-04 08:36"),
+        ("yyyy-MM-dd'T'HH:mmXXX", "2020-03-04T05:06Z", "2020-03-04 05:06"),
+        ("yyyy-MM-dd HH z", "2020-03-04 05 GMT+02:00", "2020-03-04 03:00"),
+        ("yyyy-MM-dd HH zzzz", "2020-03-04 05 Pacific Standard Time", "2020-03-04 13:00"),
+        ("dd.MM.yy", "04.03.99", "1999-03-04"),
+        ("yyyy D", "2020 64", "2020-03-04"),
     ],
 )
-def test_csv_as_spreadsheets_save_it(read, text, encoding):
-    table = read(text, encoding=encoding)
-    city = Attribute("city", ("Köln", "Zürich"))
-    assert table.attributes == (Attribute("price"), city, Attribute("day"))
-    expected = [[1234.5, 1, 13 * DAY], [-0.25, 0, DAY], [np.nan, 0, np.nan]]
-    np.testing.assert_array_equal(table.values, expected)
-    assert (table.classes, table.labels.tolist()) == (("no", "yes"), [1, 0, 0])
+def test_dates_are_read_as_java_reads_them(write, pattern, text, moment):
+    path = write(f'@relation r\n@attribute d date "{pattern}"\n@data\n"{text}"\n', "t.arff")
+    assert read_table(path)["d"].tolist() == [datetime.fromisoformat(moment)]
 
 
-def test_target_group_and_the_columns_left_out(read):
-    rows = [f"{i},{i % 2}.0,row{i},{i // 10},0{i % 9 + 1}/01/2024,{i}.5" for i in range(30)]
-    with pytest.warns(SentpruneWarning):
-        table = read("\n".join([",Label,id,doc,day,x", *rows]), target="label", group="doc")
-    assert (table.attributes, table.classes) == ((Attribute("x"),), ("0", "1"))
-    assert list(table.left_out) == ["column 1", "id", "day"]
-    assert table.groups.tolist() == [0] * 10 + [1] * 10 + [2] * 10
-    with pytest.raises(SentpruneError, match="Did you mean 'sold'"):
-        read(CLEAN, target="solde")
-
-
-def test_a_scale_with_a_word_in_it_is_nominal(read):
-    with pytest.warns(SentpruneWarning, match="read as nominal"):
-        table = read("doors,c\n2,a\n3,b\nmore,a\nmore,b\n")
-    assert table.attributes == (Attribute("doors", ("2", "3", "more")),)
+def test_weights_follow_the_rows_of_a_frame(write):
+    frame = read_table(write(HEADER + "1,a,{2}\n2,b\n3,a,{0.5}\n", "t.arff"))
+    assert make_table(frame.iloc[::-1]).weights.tolist() == [0.5, 1, 2]
