@@ -108,7 +108,7 @@ def load_table(
         )
     if target or group:
         raise SentpruneError(f"{data} has its own labels and groups. Drop --target and --group.")
-    ignored = expand(ignore, ())
+    ignored = expand(ignore) if ignore else ()
     names = [name for name in expand(features, default_features) if name not in ignored]
     if not names:
         raise SentpruneError(f"No feature of {data} is left. Ignore fewer.")
