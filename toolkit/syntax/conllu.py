@@ -11,8 +11,7 @@ from conllu.exceptions import ParseException
 
 from sentprune.errors import SentpruneError
 from sentprune.storage.files import open_text
-from sentprune.syntax.sentence import NO_HEAD, Sentence, Span, Token
-from sentprune.syntax.tree import one_tree
+from sentprune.syntax.sentence import NO_HEAD, Sentence, Span, Token, one_tree
 
 _COLUMNS = 10
 _AS_WRITTEN: dict[str, Any] = {"feats": lambda cells, column: cells[column].strip("_")}

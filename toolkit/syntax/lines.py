@@ -6,8 +6,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from sentprune.syntax.parser import Parser
-from sentprune.syntax.sentence import NO_HEAD, Sentence, Span, Token
-from sentprune.syntax.tree import one_tree
+from sentprune.syntax.sentence import NO_HEAD, Sentence, Span, Token, one_tree
 
 # Asking the parser where sentences end takes time, and few lines have a stop like this.
 _POSSIBLE_BREAK = re.compile(r"""(?:\b[^\W\dA-Z]\w+|\w{4}|\W)[.!?][\s"'`“”‘’)(]+[^\W\da-z]""")

@@ -1,7 +1,7 @@
 """One sentence as a Universal Dependencies tree, with offsets into its source text."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 Span = tuple[int, int]
@@ -123,3 +123,28 @@ class Sentence:
     @cached_property
     def _dependents(self) -> list[list[Token]]:
         return [[self.tokens[child] for child in children] for children in self.children]
+
+
+def one_tree(
+    text: str,
+    tokens: Sequence[Token],
+    language: str,
+    constituents: Mapping[Span, str] | None = None,
+) -> Sentence:
+    """A sentence with a single root: where the parser left several, the largest tree leads."""
+    roots = [token.index for token in tokens if token.head == NO_HEAD]
+    if len(roots) > 1:
+        sizes = dict.fromkeys(roots, 0)
+        for token in tokens:
+            top = token
+            while top.head != NO_HEAD:
+                top = tokens[top.head]
+            sizes[top.index] += not token.is_punct
+        main = max(roots, key=sizes.__getitem__)
+        tokens = [
+            replace(token, head=main, deprel="punct" if token.is_punct else "parataxis")
+            if token.head == NO_HEAD and token.index != main
+            else token
+            for token in tokens
+        ]
+    return Sentence(text, tuple(tokens), language, constituents)

@@ -17,10 +17,9 @@ from thinc.api import NumpyOps, get_current_ops, set_current_ops
 from sentprune.errors import SentpruneError
 from sentprune.syntax import english_ud
 from sentprune.syntax.normalise import Normalised, normalise
-from sentprune.syntax.sentence import NO_HEAD, Sentence, Span, Token
+from sentprune.syntax.sentence import NO_HEAD, Sentence, Span, Token, one_tree
 from sentprune.syntax.spacy_models import loading_error, locate
 from sentprune.syntax.spacy_rules import index_rules
-from sentprune.syntax.tree import one_tree
 
 _BATCH = 64
 _REMEMBERED_WORDS = 10_000

@@ -9,8 +9,7 @@ from typing import Any
 
 from sentprune.errors import SentpruneError, import_extra, unknown_name
 from sentprune.syntax.normalise import Normalised, normalise
-from sentprune.syntax.sentence import NO_HEAD, Sentence, Span, Token
-from sentprune.syntax.tree import one_tree
+from sentprune.syntax.sentence import NO_HEAD, Sentence, Span, Token, one_tree
 
 _TREE_STEPS = ("tokenize", "mwt", "pos", "lemma", "depparse", "constituency")
 
