@@ -14,10 +14,9 @@ from sklearn.pipeline import Pipeline, make_pipeline
 from sklearn.preprocessing import FunctionTransformer
 from sklearn.utils.metaestimators import available_if
 
-from sentprune.classifiers import registry
 from sentprune.classifiers.base import Floats, Ints, class_scores
 from sentprune.classifiers.encoding import OnIndicators, fit_weighted
-from sentprune.classifiers.registry import make_classifier
+from sentprune.classifiers.registry import make_classifier, seeded
 from sentprune.classifiers.specs import split_specs
 from sentprune.datasets.frames import match_columns, to_frame
 from sentprune.datasets.table import Table
@@ -90,9 +89,7 @@ class OwnEstimators:
         return replace(self, on_frames=set(self.estimators) - on_indicators)
 
     def estimator(self, name: str, table: Table, seed: int) -> Any:
-        estimator = OnOwnLabels(
-            registry.seeded(clone(self.estimators[name]), seed), self.class_values
-        )
+        estimator = OnOwnLabels(seeded(clone(self.estimators[name]), seed), self.class_values)
         return estimator if name in self.on_frames else OnIndicators(table.cardinalities, estimator)
 
     def frame(self, table: Table, *, from_test: bool = False) -> pd.DataFrame:

@@ -10,6 +10,7 @@ from sentprune.benchmarks.classifiers.experiment import Experiment
 from sentprune.benchmarks.classifiers.leaderboard import Leaderboard
 from sentprune.benchmarks.classifiers.subsets import Search, Selection, plan_searches, select
 from sentprune.benchmarks.report import Report, ResultTable
+from sentprune.classifiers.model_text import READABLE
 from sentprune.classifiers.registry import PAPER_CLASSIFIERS
 from sentprune.classifiers.specs import parse_spec
 from sentprune.errors import warn
@@ -42,7 +43,6 @@ FILE_STEMS = {
 _ELIMINATES = "smo-npk"
 """Backward elimination is dear, so by default only the paper's choice of classifier does it."""
 _TREES = ("j48", "lmt")
-READABLE = (*_TREES, "cvr", "lr", "simple-logistic", "smo-linear", "naive-bayes", "zero-r")
 
 
 def add_scores(report: Report, board: Leaderboard, *, details: bool = False) -> None:
