@@ -19,7 +19,9 @@ _STRETCH_CHARS = 10_000
 _SOURCE_FILE_LINES = 10
 _WRAPPED_LINE_CHARS = 40
 
-_OPTION = r"\(?[A-Ha-z]\)|[A-Ha-h]\.|[A-H]:|\[[A-H]\]|(?:Option|Choice) \w[.:)]"
+_OPTION = (
+    r"\(?(?:[A-Ha-z]|[ivx]+)\)|(?:[A-Ia-h]|II+|IV)\.|[A-H]:|\[[A-H]\]|(?:Option|Choice) \w[.:)]"
+)
 LEAD = re.compile(
     r"(?P<margin>\s*(?:>\s*)*)"
     rf"(?P<bullet>(?:[-*+•‣◦▪–:]|\d{{1,3}}(?:\.\d+)*[.)]|\(\d{{1,3}}\)|\[\^\w+\]:|{_OPTION})\s+"
@@ -222,7 +224,8 @@ class _Context:
 
     def apply(self, stretch: Sequence[Line], following: Sequence[Line]) -> None:
         """Change the kind of each line of text that belongs to the code or options around it."""
-        has_keys = _has_code(stretch) or (self._code_lines > 0 and not self._has_prose)
+        only_code_yet = self._code_lines > 0 and not self._has_prose
+        has_keys = only_code_yet or _has_code(stretch) or _is_record(stretch)
         for above, line in itertools.pairwise([None, *stretch]):
             if line.kind is not Kind.BLANK:
                 parent = self._parent(line)
@@ -236,9 +239,9 @@ class _Context:
         self._in_log |= has_log
         if is_surrounded:
             _mark_as_code(stretch)
-        elif has_log or _is_mostly_code(stretch):
+        elif has_log or ((only_code_yet or _has_code(stretch)) and not _is_mostly_prose(stretch)):
             _mark_as_code(_without_prose_edges(stretch, keeps_end=not self._in_source_file))
-        if any(line.kind is Kind.TEXT and _is_wordy(line) for line in stretch):
+        if any(line.kind is Kind.TEXT and has_grammar(line.text) for line in stretch):
             self._has_prose, self._in_log = True, has_log
 
     def _parent(self, line: Line) -> Line | None:
@@ -275,26 +278,38 @@ def _has_code(lines: Iterable[Line]) -> bool:
     return any(line.is_code for line in lines)
 
 
-def _is_wordy(line: Line) -> bool:
-    return has_grammar(line.text) or (ends_sentence(line.text) and not line.text.endswith("..."))
+def _is_record(stretch: Sequence[Line]) -> bool:
+    """Whether its labels are keys, as in YAML: two have bare values, or one is under another."""
+    labelled = [line for line in stretch if LABEL.match(line.text) and not line.text.endswith(":")]
+    bare = sum(not has_grammar(line.text) and not ends_sentence(line.text) for line in labelled)
+    return bare > 1 or any(
+        not line.bullet and len(line.margin) > len(above.margin)
+        for above, line in itertools.pairwise(labelled)
+    )
 
 
-def _is_mostly_code(stretch: Sequence[Line]) -> bool:
-    if not _has_code(stretch):
-        return False
+def _is_mostly_prose(stretch: Sequence[Line]) -> bool:
     text = [line for line in stretch if line.kind is Kind.TEXT or line.is_code]
-    prose = sum(len(line.text) for line in text if not line.is_code and _is_wordy(line))
-    return 2 * prose <= sum(len(line.text) for line in text)
+    prose = sum(len(line.text) for line in text if not line.is_code and has_grammar(line.text))
+    return 2 * prose > sum(len(line.text) for line in text)
 
 
 def _without_prose_edges(stretch: Sequence[Line], *, keeps_end: bool) -> Sequence[Line]:
     """The stretch less the sentences that lead up to its code, and those that follow it."""
-    doubtful = [
-        index
-        for index, line in enumerate(stretch)
-        if line.is_code or (line.kind is Kind.TEXT and not _is_wordy(line))
-    ]
-    return stretch[doubtful[0] : doubtful[-1] + 1 if keeps_end else None]
+    start = _sentence_count(stretch)
+    return stretch[start : len(stretch) - keeps_end * _sentence_count(stretch[start:][::-1])]
+
+
+def _sentence_count(lines: Iterable[Line]) -> int:
+    """How many lines from the first on may be prose; none unless one has function words."""
+
+    def may_be_prose(line: Line) -> bool:
+        is_closed = ends_sentence(line.text) and not line.text.endswith("...")
+        is_wordy = line.kind is not Kind.TEXT or is_closed or has_grammar(line.text)
+        return is_wordy and not line.is_code
+
+    edge = list(itertools.takewhile(may_be_prose, lines))
+    return len(edge) if any(has_grammar(line.text) for line in edge) else 0
 
 
 def _mark_as_code(lines: Iterable[Line]) -> None:

@@ -48,12 +48,9 @@ _UNREAD = [
     ("a SubStation Alpha file", _AS_SUBTITLES, "ass ssa", rb"\[Script Info\]"),
     ("a kind of subtitle file", _AS_SUBTITLES, "ttml dfxp sbv sub scc smi", None),
     ("an image", _GIVE_TEXT, "png jpg jpeg gif webp svg ico", rb"\x89PNG|\xff\xd8\xff|GIF8[79]a"),
+    ("an Office file", "For Word, name it .docx.", "", rb"PK.{28}(?:\[Content_Types|_rels|word/)"),
     ("an archive", "Unpack it.", "zip tar tgz bz2 xz zst 7z", rb"PK\x03\x04|BZh\d1AY|\xfd7zXZ"),
 ]
-
-
-class UnreadFormat(SentpruneError):
-    """A file is in a format that has no reader."""
 
 
 @dataclass(frozen=True)
@@ -105,7 +102,7 @@ def unread_format(suffix: str, head: bytes = b"") -> tuple[str, str] | None:
 
 def refuse_unread(name: str, suffix: str, head: bytes) -> None:
     if found := unread_format(suffix, head):
-        raise UnreadFormat(f"{name} is {found[0]}, which sentprune does not read. {found[1]}")
+        raise SentpruneError(f"{name} is {found[0]}, which sentprune does not read. {found[1]}")
 
 
 def read_blocks(

@@ -37,7 +37,7 @@ _LOG = re.compile(
       \W?(?:TRACE|DEBUG|INFO|NOTICE|WARN(?:ING)?|ERR(?:OR)?|FATAL|CRITICAL|SEVERE)\b
     | \[(?i:trace|debug|info|notice|warn|warning|error|fatal)\] | [EWI]:\  | [A-Z]/\w+.{{0,10}}:
     | [\w.]*(?:Error|Exception|Warning)(?<!^Warning):\  | Traceback\ \( | [\w./-]+:\d+:
-    | @@\ -\d | diff\ --git
+    | Exception\ in\ | Caused\ by: | @@\ -\d | diff\ --git
     """,
     re.VERBOSE,
 )
@@ -47,26 +47,35 @@ _CODE_OPENING = re.compile(
     | [\w.$@"'\[\]-]+(?:,\ \w+)* \s* (?:[-+*/|&:?]?=|<-)                    # an assignment
     | (?:SELECT|FROM|WHERE|(?:ORDER|GROUP)\ BY|HAVING|(?:[A-Z]+\ )?JOIN|SET|VALUES|AND|OR|WHEN)
       (?:$|\ (?![A-Z]{(2,)}\ [A-Z]{2}))                                       # a clause of SQL
-    | (?:REM|dnl)\ | '\  | \.[A-Za-z.]{{1,2}}\  | @\w+(?:\(|$) | \$[ ]
+    | (?:REM|Rem|dnl)\ | '\  | \.[A-Za-z.]{{1,2}}\  | @\w+(?:\(|$) | \$[ ]
     """,
     re.VERBOSE,
 )
-_KEY_OR_DECLARATION = re.compile(
-    r"""(?:[a-z_$][\w.$/@-]*|[A-Z]\w*(?:_|[a-z][A-Z])\w*|"[^"]*"|'[^']*'):(?:\s|$)"""
-    r"|(?:[a-z]+ ){1,2}[$@%*]?\w+\s*=\s"
+_KEYWORD = (
+    r"(?:import|export|package|using|class|return|raise|throw|assert|if|elif|else|for|while|try"
+    r"|except|with|public|private|static|print|puts)\b"
+)
+# A wrapped sentence can leave a line like these, but no paragraph starts with one.
+_LIKELY_CODE = re.compile(
+    rf"""
+      (?:[a-z_$][\w.$/@-]*|[A-Z]\w*(?:_|[a-z][A-Z])\w*|"[^"]*"|'[^']*'):(?:\s|$)  # a key
+    | (?:[a-z]+\ ){{1,2}}[$@%*]?\w+\s*=\s                                   # a declaration
+    | {_KEYWORD}.*(?::\ \w+$|"$|\bNone\b) | [a-z].*;$                       # a statement
+    | [a-z][\w./-]*(?:\ \S+){{0,2}}\ --?[a-z]                               # a command
+    | (?:\d{{4}}-\d\d-\d\d|\d\d:\d\d|\d{{9,}}|\[[a-z][\w./:-]*\]):?\ (?![a-z])  # a stamp
+    """,
+    re.VERBOSE,
 )
 _PROSE_OPENING = re.compile(
     rf"""[\w{_MARKUP}("'“‘„«¿¡$£€¥§—–…]|``|\.\.\.|(?:\*+|~~|==|[-+~&])[\w"“(]|\#\d|\*\*{_MARKUP}|\["""
 )
 _CODE_SIGN = re.compile(
-    r"""[{}]|^\w{0,2}["']{3}|"{3}[,;)]*$|\\(?![^\w\s])(?!$)|\t|\s(?:\#|//)\s|/\*|[,;]\s+--\s|\)\s*;\s*\w+\(|\w;\w|\s[|>][-+]?$
-    |[^\W\d],[^\s\d"'”’)*_].*,\S|\d,"?[A-Za-z]|\w,"\w|[.!?"],\w|\S\ {3,}\S.*\S\ {3,}\S""",
+    r"""[{}]|^\w{0,2}["']{3}|"{3}[,;)]*$
+    |\\(?![^\w\s])(?!$)|\t|\s(?:\#|//)\s|/\*|[,;]\s+--\s|\)\s*;\s*\w+\(|\w;\w|\s[|>][-+]?$
+    |(?<!\d)\s%\s|[^\W\d],[^\s\d"'”’)*_].*,\S|\d,"?[A-Za-z]|\w,"\w|[.!?"],\w|\S\ {3,}\S.*\S\ {3,}\S""",
     re.VERBOSE,
 )
-_STATEMENT_SHAPE = re.compile(
-    r"^(?:import|export|package|using|class|return|raise|throw|assert|if|elif|else|for|while|"
-    r'try|except|with|public|private|static|print|puts)\b|(?:[;(\[]|",)$'
-)
+_STATEMENT_SHAPE = re.compile(rf'^{_KEYWORD}|(?:[;(\[]|",)$')
 _INLINE_CODE = re.compile(r"`[^`]*`|\{[^{}]*\}|\$[^$]*\$")
 _LINK = re.compile(r"`|!?\[\w")
 
@@ -120,7 +129,7 @@ def looks_like_code(line: str, *, continues: bool = False) -> bool:
         return True
     if continues:
         return False
-    if _KEY_OR_DECLARATION.match(line) or not _PROSE_OPENING.match(plain):
+    if _LIKELY_CODE.match(line) or not _PROSE_OPENING.match(plain):
         return True
     if ends_sentence(plain) or has_grammar(line):
         return False

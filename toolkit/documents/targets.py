@@ -16,7 +16,7 @@ from sentprune.documents.formats import (
     unread_format,
 )
 from sentprune.errors import SentpruneError, warn
-from sentprune.storage.files import STDIN, check_writable
+from sentprune.storage.files import STDIN, byte_order_mark, check_writable, open_bytes
 
 
 @dataclass(frozen=True)
@@ -88,7 +88,7 @@ def _in_folder(
 
 
 def _documents_in(folder: Path, output: Path, options: ReadOptions) -> list[Path]:
-    """Its files at any depth, but for hidden ones, earlier results and those we cannot read."""
+    """Its files at any depth, less hidden ones, earlier results and those with no reader."""
     files = []
     for root, folders, names in os.walk(folder):
         folders[:] = [
@@ -102,6 +102,8 @@ def _documents_in(folder: Path, output: Path, options: ReadOptions) -> list[Path
         input_format = options.format_of(file)
         if found := unread_format(suffix_of(file)):
             warn(f"{file} is left out: it is {found[0]}, which sentprune does not read.")
+        elif guess_format(file) == "text" and suffix_of(file) != "txt" and _is_binary(file):
+            warn(f"{file} is left out: it is not text.")
         elif input_format in RECORD_FORMATS and options.field is None:
             warn(f"{file} is left out: it holds records. Name their text with --field.")
         elif input_format not in SUBTITLE_FORMATS and options.max_cps is not None:
@@ -109,6 +111,11 @@ def _documents_in(folder: Path, output: Path, options: ReadOptions) -> list[Path
         else:
             documents.append(file)
     return documents
+
+
+def _is_binary(path: Path) -> bool:
+    with open_bytes(path) as stream:
+        return b"\0" in stream.peek(1) and not byte_order_mark(stream)
 
 
 def _check_nothing_is_lost(

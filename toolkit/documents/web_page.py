@@ -39,7 +39,7 @@ _BLOCKS = (
 )
 _VOID = _names("img input wbr meta link source track embed area col base br hr")
 _VERBATIM_STYLE = re.compile(r"\b(?:code|highlight|notranslate|math|katex)\b|monospace|: ?pre")
-_SPELLED = re.compile(r"(?P<entity>&\#?\w+;?)|[ \t]*[\r\n\t\f][ \t\r\n\f]*")
+_SPELLED = re.compile(r"(?P<entity>&\#?\w+;?)|(?<! ) *+[\r\n\t\f][ \t\r\n\f]*")
 _SPACES = " \t\r\n\f"
 
 
@@ -62,8 +62,14 @@ class _Tokenizer(HTMLParser):
 
     def __init__(self, text: str) -> None:
         super().__init__()
-        self._line_starts = [0, *(found.end() for found in re.finditer("\n", text))]
+        self._text = f"{text}\n"  # or the parser would hold back a last "R&D" as half an entity
+        self._line_starts = [0, *(found.end() for found in re.finditer("\n", self._text))]
         self.tokens: list[_Token] = []
+
+    def read(self) -> None:
+        self.feed(self._text)
+        # What is left is a tag that never ends. `close` would rescan it for each "<" in it.
+        self._add("!")
 
     def _add(self, tag: str = "", step: int = 0) -> _Token:
         line, column = self.getpos()
@@ -122,8 +128,7 @@ def read_html(file: TextIO, name: str) -> Iterator[Block]:
 def _tokens(text: str, name: str) -> list[_Token]:
     tokenizer = _Tokenizer(text)
     try:
-        tokenizer.feed(text)
-        tokenizer.close()
+        tokenizer.read()
     except AssertionError as error:  # how the parser refuses a declaration such as <![x
         raise SentpruneError(
             f"{name}, line {tokenizer.getpos()[0]} is not HTML ({error}). Correct or remove it."
