@@ -34,7 +34,7 @@ def register(app: typer.Typer) -> None:
 
 
 def label_new(
-    file: Annotated[Path, typer.Argument(help="Text, Markdown, subtitles, records or CoNLL-U.")],
+    file: Annotated[Path, typer.Argument(help="A document, in any format that compress reads.")],
     page: Annotated[Path, typer.Option("-o", "--output", metavar="PAGE", help="The HTML file.")],
     sentences: Annotated[
         int, typer.Option(min=1, max=MAX_SENTENCES, help="Draw this many if there are more.")
@@ -53,9 +53,9 @@ def label_new(
     Example: sentprune label new articles.txt -o page.html
     """
     from sentprune.annotation.label_page import draw_sentences, write_label_page
-    from sentprune.documents.formats import guess_format, read_blocks
+    from sentprune.documents import ReadOptions, open_document
     from sentprune.documents.language import is_foreign
-    from sentprune.storage.files import check_writable, open_text
+    from sentprune.storage.files import check_writable
     from sentprune.syntax.parser import DEFAULT_PARSER, language_of
 
     if not _is_html(page):
@@ -63,10 +63,9 @@ def label_new(
     check_writable(page)
     parser = parser or DEFAULT_PARSER
     language = language_of(parser)
-    input_format = "lines" if lines else input_format or guess_format(file)
-    with open_text(file, encoding) as text:
-        blocks = read_blocks(text, str(file), input_format, language=language, field=field)
-        passages = (passage for block in blocks for passage in block.passages)
+    options = ReadOptions("lines" if lines else input_format, encoding, field)
+    with open_document(file, options, language) as document:
+        passages = (passage for block in document.blocks for passage in block.passages)
         drawn, is_sample = draw_sentences(passages, sentences, parser, seed)
     if not drawn:
         raise SentpruneError(f"{file} has no sentence with words to remove. Give running prose.")
