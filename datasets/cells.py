@@ -33,6 +33,8 @@ _QUANTITY = re.compile(
     r"(?P<digits>[\d.,][\d.,'’ ]*?(?:[eE][+-]?\d+)?)(?P<last_sign>-?)"
     r" ?(?P<unit>[%$€£¥₹]|°[CF]?|[^\W\d_]{1,8}[23]?(?:/[^\W\d_]{1,5}[23]?)?)?"
 )
+# The minus sign, and the full-width digits and marks that East Asian keyboards type.
+_AS_ASCII = {ord("−"): ord("-")} | {code + 0xFEE0: code for code in range(0x21, 0x7F)}
 _INFINITY = re.compile(r"[+-]?(?:inf|infinity|∞)", re.IGNORECASE)
 # Beside a bare 500, "10k" is no ten of anything.
 _MULTIPLIERS = frozenset({"k", "m", "b", "mn", "bn", "mio"})
@@ -40,7 +42,7 @@ _DATE_LIKE = re.compile(r"(?:\d{1,4}|[A-Za-z]{3,9})[-./ ]\w{1,9}[-./, ]+\d")
 _DAYS = (
     *("%Y/%m/%d", "%d.%m.%Y", "%d.%m.%y", "%d/%m/%Y", "%m/%d/%Y", "%d/%m/%y", "%m/%d/%y"),
     *("%d-%m-%Y", "%m-%d-%Y", "%d %b %Y", "%d %B %Y", "%d-%b-%Y", "%d-%b-%y"),
-    *("%b %d, %Y", "%B %d, %Y"),
+    *("%b %d, %Y", "%B %d, %Y", "%b-%d-%Y"),
 )
 _TIMES = ("", " %H:%M", " %H:%M:%S", " %I:%M %p", " %I:%M:%S %p")
 _SAMPLE = 200
@@ -68,7 +70,7 @@ def parse_quantity(cell: str, point: str) -> tuple[float, str] | None:
     >>> parse_quantity("12.5%", "."), parse_quantity("1,5", ".")
     ((0.125, '%'), None)
     """
-    text = cell.replace("−", "-").removeprefix("'")
+    text = (cell if cell.isascii() else cell.translate(_AS_ASCII)).removeprefix("'")
     if text.startswith("(") and text.endswith(")"):
         text = f"-{text[1:-1]}"
     if len(text) > 60 or not (parts := _QUANTITY.fullmatch(text)):

@@ -10,7 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from sentprune.datasets import frames
-from sentprune.datasets.cells import spell
+from sentprune.datasets.cells import FEW_VALUES, spell
 from sentprune.datasets.table import Attribute, Table, check_cells
 from sentprune.errors import SentpruneError, unknown_name, warn
 
@@ -19,13 +19,17 @@ _MAX_NUMBERED_CLASSES = 30
 _MIN_ROWS_OF_IDS = 5
 _MAX_COPIES = 10
 _MAX_NAMED = 30
+_YEARS = (1500, 2100)
+_POSITIONAL_NAME = re.compile(r"(column )?\d+")
 _WORD = re.compile(r"[A-Z]+(?![a-z])|[A-Z]?[^\W\d_A-Z]+|#")
 _ID_NAME = re.compile(
-    r"|unnamed|column|(row |level )?(index|idx)|rows?( ?(num|number|names?))?|record|serial|seq"
-    r"|obs|case|key|pk|(.* )?(ids?|uid|uuid|guid|identifier|no|nr|num|number|#)|id .*"
+    r"unnamed|(row |level )?(index|idx)|rows?( ?(num|number|names?))?|record|serial|seq"
+    r"|obs|case|key|pk|(.* )?(ids?|uid|uuid|guid|identifier|#)|id .*"
     r"|(user|cust|customer|client|patient|passenger|row|record|sample|subject|order|item|product"
     r"|emp|employee|student|case|obj|object|account|member|[fpos])id"
 )
+# These may also end the name of a count, which in a short table can differ in every row.
+_NUMBER_NAME = re.compile(r"(.* )?(no|nr|num|number)")
 
 
 @dataclass(frozen=True)
@@ -182,12 +186,18 @@ def _has_id_name(frame: pd.DataFrame, name: str) -> bool:
     words = " ".join(_WORD.findall(name)).casefold()
     if words in ("column", ""):  # a file without a header, or a DataFrame without names
         return frame.attrs.get(frames.UNUSABLE, {}).get(name) == frames.NO_NAME or not name.strip()
-    return bool(_ID_NAME.fullmatch(words))
+    return bool(
+        _ID_NAME.fullmatch(words) or (len(frame) > FEW_VALUES and _NUMBER_NAME.fullmatch(words))
+    )
 
 
 def _why_an_identifier(frame: pd.DataFrame, column: pd.Series, *, is_named: bool) -> str:
     """Sorted by class, as files often are, such a column would seem to predict it."""
     start = column.to_numpy(float, na_value=np.nan)[:_MIN_ROWS_OF_IDS]
+    if _POSITIONAL_NAME.fullmatch(str(column.name)) and len(column) > FEW_VALUES:
+        # Where no column has a name, only its order tells an identifier from a measurement.
+        rises = column.is_monotonic_increasing and not column.between(*_YEARS).all()
+        is_named = is_named or rises
     if not is_named and not _counts_up(pd.unique(start[~np.isnan(start)])):
         return ""
     known = column.dropna().to_numpy()

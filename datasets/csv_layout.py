@@ -221,7 +221,9 @@ def _dialect(head: list[str], path: Path) -> dict[str, Any]:
         return dialect if is_divided else _SPACES
     uneven = len({line.count("\t") for line in head[:200] if line.strip()}) > 1
     aligned = all(re.search(r"\d  +[\d?]", line) for line in head[1:200] if line.strip())
-    return _SPACES if agreeing == len(spaced) and (uneven or aligned) else dialect
+    over_row_names = len(spaced[0]) == width - 1
+    is_even = agreeing + over_row_names == len(spaced)
+    return _SPACES if is_even and (uneven or aligned) else dialect
 
 
 def _used(cells: Sequence[str]) -> int:

@@ -152,8 +152,8 @@ def _is_tidy(frame: pd.DataFrame, body: bytes, layout: Layout) -> bool:
     few_labels = labels if len(labels) < 10_000 else labels[-10:]
     return (
         len(frame) == body.count(b"\n", 0, len(body) - 1) + 1
-        and not (last.isna() | last.isin([""])).any()
-        and layout.header[0] not in labels
+        and not last.hasnans
+        and not (last.dtype.kind == "O" and last.isin(["", layout.header[-1]]).any())
         and not may_be_totals([*few_labels, *frame.iloc[-1]])
     )
 
@@ -328,7 +328,8 @@ class _ColumnReader:
             reading = frames.read_like(texts, attribute, layout.point, semicolons=layout.semicolons)
             for cell, doubt in reading.doubts.items():
                 raise SentpruneError(f"{first(cell)} {doubt}.")
-            frames.check_unit(attribute, reading.unit)
+            if np.isfinite(reading.numbers).any():
+                frames.check_notation(attribute, reading.unit, reading.date_format)
             # Later batches may be too few dates to tell day from month.
             date_format = reading.date_format or attribute.date_format
             self.attribute = replace(attribute, date_format=date_format)

@@ -13,7 +13,7 @@ from sentprune.datasets.cells import Floats
 from sentprune.datasets.table import Attribute, CandidateRow, CodedValues, ColumnError
 
 NOTATION = "sentprune_notation"
-"""The key in a DataFrame's `attrs` of each column's `unit` or `date_format` in its file."""
+"""The key in a DataFrame's `attrs` of each column's `unit` and `date_format` in its file."""
 UNUSABLE = "sentprune_unusable"
 """The key in `attrs` of the columns that their file shows to be no features, with the reasons."""
 NO_NAME = "no name"
@@ -83,7 +83,10 @@ def attribute_of(column: pd.Series) -> Attribute:
     """Categories keep their order, and other values are sorted."""
     name, kind = str(column.name), kind_of_column(column)
     if kind in ("numeric", "date"):
-        return Attribute(name, None, **_notation(column))
+        unit, date_format = _notation(column)
+        return Attribute(
+            name, None, unit, date_format or (cells.ISO_DATES if kind == "date" else "")
+        )
     if isinstance(column.dtype, pd.CategoricalDtype):
         values = list(map(cells.spell, column.cat.categories))
     else:
@@ -91,8 +94,9 @@ def attribute_of(column: pd.Series) -> Attribute:
     return Attribute(name, tuple(dict.fromkeys(values)) or None)
 
 
-def _notation(column: pd.Series) -> dict[str, str]:
-    return dict(column.attrs.get(NOTATION, {}).get(column.name, {}))
+def _notation(column: pd.Series) -> tuple[str, str]:
+    unit, date_format = column.attrs.get(NOTATION, {}).get(column.name, ("", ""))
+    return unit, date_format
 
 
 def attributes_of(frame: pd.DataFrame) -> tuple[Attribute, ...]:
@@ -111,7 +115,7 @@ def encode(rows: Any, attributes: Sequence[Attribute]) -> CodedValues:
     if isinstance(rows, CodedValues):
         if rows.attributes == tuple(attributes):
             for own, attribute in zip(rows.attributes or (), attributes, strict=True):
-                check_unit(attribute, own.unit)
+                check_notation(attribute, own.unit, own.date_format)
             return rows
         rows = to_frame(rows, rows.attributes or ())
     frame = named(rows)
@@ -151,7 +155,7 @@ def codes(column: pd.Series, attribute: Attribute) -> Floats:
     names = list(map(cells.spell, found))
     matched = list(map(exact.get, names))
     if None in matched:
-        unit = _notation(column).get("unit", "")
+        unit, _ = _notation(column)
         by_meaning = {_meaning(value): code for value, code in reversed(exact.items())}
         matched = [
             by_meaning.get(_meaning(f"{name} {unit}")) if code is None else code
@@ -171,9 +175,9 @@ def _meaning(value: str) -> Hashable:
 
 def _numbers(column: pd.Series, attribute: Attribute) -> Floats:
     kind = kind_of_column(column)
-    unit = _notation(column).get("unit", "")
+    unit, date_format = _notation(column)
     if kind == "date":
-        numbers = cells.milliseconds(column)
+        numbers, date_format = cells.milliseconds(column), cells.ISO_DATES
     elif types.is_timedelta64_dtype(column):
         numbers = column.dt.total_seconds().to_numpy(float) * 1000
     elif kind == "numeric" or types.is_bool_dtype(column):
@@ -187,8 +191,9 @@ def _numbers(column: pd.Series, attribute: Attribute) -> Floats:
                 f"The model takes numbers in the column {attribute.name!r}, "
                 f"where {texts[position]!r} {fault}. Correct it."
             )
-        numbers, unit = reading.numbers[positions], reading.unit
-    check_unit(attribute, unit)
+        numbers, unit, date_format = reading.numbers[positions], reading.unit, reading.date_format
+    if not np.isnan(numbers).all():
+        check_notation(attribute, unit, date_format)
     return np.where(np.isinf(numbers), np.nan, numbers)
 
 
@@ -203,7 +208,14 @@ def read_like(
     return dates if dates.strays.sum() < numbers.strays.sum() else numbers
 
 
-def check_unit(attribute: Attribute, unit: str) -> None:
+def check_notation(attribute: Attribute, unit: str, date_format: str) -> None:
+    """Refuse numbers that mean something other than the attribute's."""
+    if bool(date_format) != bool(attribute.date_format):
+        found, fitted = ("dates", "numbers") if date_format else ("numbers", "dates")
+        raise ColumnError(
+            f"The column {attribute.name!r} holds {found}, and the model was fitted on {fitted}. "
+            "Convert it."
+        )
     if unit and attribute.unit and unit.casefold() != attribute.unit.casefold():
         raise ColumnError(
             f"The column {attribute.name!r} is in {unit}, and the model was fitted on "
@@ -233,7 +245,7 @@ def annotate(
 ) -> pd.DataFrame:
     """Keep in the frame's `attrs` what its types cannot say."""
     notation = {
-        each.name: {"unit": each.unit, "date_format": each.date_format}
+        each.name: (each.unit, each.date_format)
         for each in attributes
         if each.unit or each.date_format
     }

@@ -1,4 +1,4 @@
-"""Record Weka's answers for test_against_weka.py: python tests/workbench/record_weka.py
+"""Record Weka's answers for test_against_weka.py: python tests/classifiers/record_weka.py
 
 Only tables that are new or have changed are run. All seven take about ten minutes.
 """
@@ -7,7 +7,7 @@ import json
 from pathlib import Path
 
 from sentprune.benchmarks.classifiers.against_weka import CLASSIFIERS, EXAMPLES
-from sentprune.benchmarks.classifiers.fold_cache import table_digest
+from sentprune.benchmarks.classifiers.design import table_digest
 from sentprune.benchmarks.classifiers.weka import Weka
 from sentprune.datasets.load import load_table
 from sentprune.selection.folds import assign_folds

@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 from sentprune.benchmarks.classifiers.against_weka import CLASSIFIERS
-from sentprune.benchmarks.classifiers.fold_cache import table_digest
+from sentprune.benchmarks.classifiers.design import table_digest
 from sentprune.benchmarks.classifiers.weka import DEBIAN_EXAMPLES, DEBIAN_JAR, Weka
 from sentprune.datasets.load import load_table
 from sentprune.datasets.table import Attribute, CandidateRow, Table
@@ -33,7 +33,15 @@ def test_accuracy_is_wekas(bench, name):
     table = load_table(source(name))
     assert table_digest(table) == WEKA[name]["table"], "the table changed: run record_weka.py"
     names = [each for each in CLASSIFIERS if each not in SLOW.get(name, ())]
-    rows = bench("classifiers", source(name), "--classifiers", ",".join(names), "--no-selection")
+    rows = bench(
+        "classifiers",
+        source(name),
+        "--classifiers",
+        ",".join(names),
+        "--no-selection",
+        "--protocol",
+        "paper",
+    )
     gaps = [abs(float(r["accuracy"]) - WEKA[name][r["classifier"]] / len(table)) for r in rows]
     assert len(gaps) == len(names)
     assert max(gaps) <= 0.02

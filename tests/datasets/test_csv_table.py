@@ -110,6 +110,7 @@ def test_a_row_never_becomes_the_header(files, name):
         ("x\ty\tc\n1.5\t\t2\ta\n2.5\t3\tb\n".replace("\t\t", "\t\t\t"), ["x", "y", "c"]),
         ("# x y c\n  1.5   2  a  \n 12.5  13  b\n", ["x", "y", "c"]),
         ("colour\ndark red\nlight blue\n", ["colour"]),
+        (",x,c\n0,1,a\n,x,c\n0,2,b\n", ["column 1", "x", "c"]),
         ("x,c\n1,a\nx,c\n2,b\n", ["x", "c"]),
     ],
 )
@@ -171,6 +172,7 @@ def test_na_is_a_gap_and_none_is_a_value(files, write):
         (["75 kg", "80.5kg", "-", "90"], [75, 80.5, np.nan, 90]),
         (["-3 °C", "12 °C"], [-3, 12]),
         (["50 km/h", "1 200 km/h"], [50, 1200]),
+        (["３１．５", "−2"], [31.5, -2]),
         (["12%", "7.5 %"], [0.12, 0.075]),
         (["-$5", "$1,200.5", "($2)"], [-5, 1200.5, -2]),
         (["1,5", "2,25", "3.5"], [1.5, 2.25, 3.5]),

@@ -35,6 +35,10 @@ def test_an_arff_test_file_may_declare_its_values_in_another_order(files, write)
         ("weight,day,c\n5,,a\n", "lacks the column 'colour'"),
         ("weight,day,colour\n5,,red\n", "lacks the column 'c'"),
         ("weight,day,colour,c\n11 lb,,red,a\n", "is in lb, and the model was fitted on kg"),
+        (
+            "weight,day,colour,c\n5,45593,red,a\n",
+            "holds numbers, and the model was fitted on dates",
+        ),
         ("weight,day,colour,c\n5,,red,?\n", "use sentprune predict"),
     ],
 )
