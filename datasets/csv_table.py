@@ -1,5 +1,6 @@
 """CSV files as DataFrames. pandas parses them; `cells` reads the columns that it leaves as text."""
 
+import contextlib
 import csv
 import functools
 import io
@@ -85,26 +86,21 @@ def _parse_body(source: bytes, layout: Layout) -> pd.DataFrame:
     are short (it fills those without a word), `Layout.body` goes through the file first.
     """
     body = source.split(b"\n", layout.first_line - 1)[-1]
-    try:
+    with contextlib.suppress(pd.errors.ParserError):
         frame = _parse(body, layout.dialect, layout)
-    except pd.errors.ParserError:
-        frame = None
-    if frame is not None and (
-        _is_tidy(frame, body, layout) or len(frame) == sum(1 for _ in layout.body(_lines(source)))
-    ):
-        return frame
+        if _is_tidy(frame, body, layout):
+            return frame
+        if len(frame) == sum(1 for _ in layout.body(_lines(source))):
+            return frame
     tidied = io.StringIO(newline="")
     csv.writer(tidied).writerows(row for _, row in layout.body(_lines(source)))
-    frame = (
-        _parse(tidied.getvalue().encode(), {"delimiter": ","}, layout) if tidied.tell() else None
-    )
-    if frame is None:
+    if not tidied.tell():
         raise SentpruneError(f"{layout.path} has no rows of data. Add some.")
-    return frame
+    return _parse(tidied.getvalue().encode(), {"delimiter": ","}, layout)
 
 
-def _parse(body: bytes, dialect: dict[str, Any], layout: Layout) -> pd.DataFrame | None:
-    """None if the rows are not as wide as the header."""
+def _parse(body: bytes, dialect: dict[str, Any], layout: Layout) -> pd.DataFrame:
+    """Raises a ParserError if the rows are wider or narrower than the header."""
     # Without evidence, a point between semicolons must come to `cells`, which may doubt it.
     point = layout.point or ("," if layout.semicolons else ".")
     width = len(layout.header)
@@ -128,7 +124,7 @@ def _parse(body: bytes, dialect: dict[str, Any], layout: Layout) -> pd.DataFrame
             na_values=sorted(MISSING),
         )
     if frame.shape[1] != width:
-        return None
+        raise pd.errors.ParserError("the first row has another width")
     frame = frame.copy()  # joins the columns of one type, which makes a wide table far quicker
     numbers = frame.select_dtypes("number")
     inexact = numbers.columns[np.maximum(numbers.max(), -1.0 * numbers.min()) >= _EXACT]
@@ -230,7 +226,7 @@ def _are_slips(reading: Reading, counts: NDArray[np.intp], texts: list[str]) -> 
     """Whether the strays are slips or words for a gap, and not levels such as 1, 2 and "more"."""
     known = np.isfinite(reading.numbers)
     # A spreadsheet's errors, such as #DIV/0!, are never levels.
-    words = reading.strays & ~np.array([text.startswith("#") for text in texts])
+    words = reading.strays & ~np.array([text[:1] + text[-1:] in ("#!", "#?") for text in texts])
     if not known.any() or known.sum() < words.sum():
         return False
     if known.sum() <= FEW_VALUES and (counts[words] > 1).any():

@@ -165,10 +165,10 @@ def codes(column: pd.Series, attribute: Attribute) -> Floats:
 
 
 def _meaning(value: str) -> Hashable:
-    """What survives a parser: 01 may come back as 1.0, and TRUE as True."""
+    """What survives a parser: 01 may come back as 1.0, and TRUE as True or 1."""
     text = cells.clean(value)
     if text.casefold() in ("true", "false"):
-        return text.casefold()
+        text = "1" if text.casefold() == "true" else "0"
     is_long = sum(map(str.isdigit, text)) > 15  # a double would merge neighbouring ids
     return text if is_long else cells.parse_quantity(text, ".") or text
 

@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import math
 import os
 import re
 from collections.abc import Iterator, Sequence
@@ -11,7 +12,7 @@ from typing import TextIO
 import pandas as pd
 
 from sentprune.datasets.arff import arff_batches, parse_arff
-from sentprune.datasets.csv_layout import Layout, find_layout, read_head
+from sentprune.datasets.csv_layout import find_layout, read_head
 from sentprune.datasets.csv_table import csv_batches, parse_csv
 from sentprune.datasets.frames import Batch, TableFile
 from sentprune.datasets.table import MAX_CELLS, Attribute, check_cells
@@ -64,17 +65,17 @@ def read_table(
 
 def read_file(path: Path, *, header: bool = True, encoding: str | None = None) -> TableFile:
     """As `read_table`, with the remarks on its columns returned and not warned of."""
+    if path.is_file() and path.stat().st_size > MAX_CELLS:
+        with open_text(path, encoding) as file:  # count before taking any memory
+            for _ in _blocks(file, path, ",;\t|"):
+                pass
     with open_text(path, encoding) as file:
         head = read_head(file)
         if _is_arff(path, head):
-            return parse_arff("".join(head) + file.read(), path)
+            return parse_arff("".join([*head, *_blocks(file, path, ",")]), path)
         layout = find_layout(head, path, header=header)
-        if path.is_file() and path.stat().st_size > MAX_CELLS:
-            # Large enough to be past the limit: count before taking the memory.
-            with open_text(path, encoding) as counted:
-                for _ in _blocks(counted, layout):
-                    pass
-        source = b"".join(map(str.encode, itertools.chain(head, _blocks(file, layout))))
+        rest = _blocks(file, path, layout.dialect["delimiter"], len(layout.header))
+        source = b"".join(map(str.encode, itertools.chain(head, rest)))
     return parse_csv(source, layout)
 
 
@@ -105,17 +106,18 @@ def _is_arff(path: Path, head: list[str]) -> bool:
     return ".arff" in map(str.lower, path.suffixes[-2:]) or any(map(_ARFF_HEADER.match, head))
 
 
-def _blocks(file: TextIO, layout: Layout) -> Iterator[str]:
-    """The rest of a CSV file, up to the limit on cells."""
-    size = lines = separators = 0
-    uncounted = []
+def _blocks(file: TextIO, path: Path, separators: str, width: float = math.inf) -> Iterator[str]:
+    """The rest of a file, up to the limit on cells. The commonest of `separators` divides them."""
+    size, uncounted = 0, []
+    counts = dict.fromkeys(f"\n{separators}", 0)
     for block in iter(functools.partial(file.read, _BLOCK_CHARS), ""):
         size += len(block)
         uncounted.append(block)
-        while size > MAX_CELLS and uncounted:  # a cell takes at least one character
-            text = uncounted.pop()
-            lines += text.count("\n")
-            separators += text.count(layout.dialect["delimiter"])
-        # Text inside quotes can raise either count, but seldom both.
-        check_cells(layout.path, min(lines * len(layout.header), lines + separators))
+        if size > MAX_CELLS:  # a cell takes at least one character
+            for text, mark in itertools.product(uncounted, counts):
+                counts[mark] += text.count(mark)
+            uncounted.clear()
+            lines, *divisions = counts.values()
+            # Text inside quotes can raise either estimate, but seldom both.
+            check_cells(path, min((lines + 1) * width, lines + max(divisions)))
         yield block

@@ -155,6 +155,6 @@ class Table:
         )
 
 
-def check_cells(where: object, cells: int) -> None:
+def check_cells(where: object, cells: float) -> None:
     if cells > MAX_CELLS:
         raise SentpruneError(f"{where} has over {MAX_CELLS:,} cells. Use a part of it.")

@@ -129,7 +129,8 @@ def test_split_sizes(corpora, name, sizes):
 
 
 def test_a_failed_write_loses_nothing(tmp_path):
-    (file := tmp_path / "out.txt").write_text("before")
+    (folder := tmp_path / "written").mkdir()
+    (file := folder / "out.txt").write_text("before")
 
     def fail():
         with open_output(file) as out:
@@ -138,7 +139,7 @@ def test_a_failed_write_loses_nothing(tmp_path):
 
     with pytest.raises(KeyboardInterrupt):
         fail()
-    assert [(path.name, read_text(path)) for path in tmp_path.iterdir()] == [("out.txt", "before")]
+    assert [(path.name, read_text(path)) for path in folder.iterdir()] == [("out.txt", "before")]
 
 
 class Origin(http.server.BaseHTTPRequestHandler):

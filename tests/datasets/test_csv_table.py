@@ -263,3 +263,10 @@ def test_what_pandas_writes_is_read_back_whole_and_in_batches(
     np.testing.assert_array_equal(
         np.nan_to_num(batch.values[:, 0], nan=-1), found["word"].cat.codes
     )
+
+
+def test_a_column_of_words_may_be_empty_for_longer_than_pandas_reads_at_once(write):
+    row = "1," * 200
+    header = ",".join(f"x{column}" for column in range(200))
+    path = write(f"{header},word,c\n" + f"{row}red,a\n" * 9 + f"{row},b\n" * 9000)
+    assert read_table(path)["word"].value_counts().to_dict() == {"red": 9}
