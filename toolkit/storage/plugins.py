@@ -4,6 +4,7 @@ import functools
 import hashlib
 import importlib.metadata
 import sys
+import traceback
 import types
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
@@ -58,12 +59,25 @@ def _load_entry_points() -> list[str]:
 
 
 @contextmanager
-def _loading(name: str) -> Iterator[None]:
+def running_plugins() -> Iterator[None]:
     """Standard output is for results, and a plugin may not end the program."""
     try:
         with redirect_stdout(sys.stderr):
             yield
-    except (Exception, SystemExit) as error:
+    except SystemExit as stop:
+        place = traceback.extract_tb(stop.__traceback__)[-1]
+        raise SentpruneError(
+            f"{place.filename}, line {place.lineno} called sys.exit({stop.code!r}), "
+            "which a plugin may not do."
+        ) from stop
+
+
+@contextmanager
+def _loading(name: str) -> Iterator[None]:
+    try:
+        with running_plugins():
+            yield
+    except Exception as error:
         cause = error if isinstance(error, SentpruneError) else f"{type(error).__name__}: {error}."
         raise SentpruneError(
             f"Plugin {name} failed to load. {cause} Fix or remove the plugin."

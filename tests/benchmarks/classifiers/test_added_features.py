@@ -43,6 +43,12 @@ def test_a_random_feature_is_not_and_a_group_can_be_named(on_sample):
     assert all(float(row["low"]) <= 0 <= float(row["high"]) for row in rows)
 
 
+def test_a_feature_that_exits_is_an_error(cli, on_sample, tmp_path):
+    plugin = tmp_path / "plugin.py"
+    plugin.write_text(PLUGIN.replace('print("tossing")', "raise SystemExit(0)"))
+    cli("bench", "features", "sample", "--plugin", plugin).assert_refused("plugin.py")
+
+
 def test_the_two_sides_are_the_runs_with_and_without_a_column(cli, bench, mixed, save):
     options = (save(mixed), "--classifiers", "j48", "--folds", 5)
     (row,) = bench("features", *options, "--added", "colour")

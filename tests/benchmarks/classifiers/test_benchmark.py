@@ -1,10 +1,11 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.base import clone
 from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression, RidgeClassifier
-from sklearn.model_selection import StratifiedKFold, cross_val_predict
+from sklearn.model_selection import StratifiedKFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder
 
@@ -41,7 +42,10 @@ def test_a_pipeline_gets_the_frames_own_columns_and_labels(frame, pipeline):
     result = sentprune.benchmark(frame, "ripe", classifiers=["zero-r", pipeline], folds=3)
     folds = StratifiedKFold(3, shuffle=True, random_state=1)
     columns, labels = frame.drop(columns="ripe"), frame["ripe"]
-    expected = cross_val_predict(pipeline, columns, labels, cv=folds, method="predict_proba")
+    expected = np.empty((90, 2))
+    for train, test in folds.split(columns, labels):
+        fitted = clone(pipeline).fit(columns.iloc[train], labels.iloc[train])
+        expected[test] = fitted.predict_proba(columns.iloc[test])
     found = result.predictions.query("classifier == 'LogisticRegression'")
     assert found.index.equals(frame.index)
     assert found["actual"].tolist() == labels.tolist()

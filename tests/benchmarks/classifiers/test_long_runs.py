@@ -145,7 +145,7 @@ def test_what_a_plugin_prints_stays_out_of_the_results(cli, options, plugin):
     assert "loading" in outcome.err
     assert "fitting" in outcome.err
     plugin.write_text("import sys\nsys.exit(0)")
-    cli("bench", *options).assert_refused("plugin.py failed to load", "SystemExit")
+    cli("bench", *options).assert_refused("plugin.py failed to load", "line 2 called sys.exit(0)")
 
 
 def test_one_seed_gives_one_result_whatever_the_jobs(bench, options):
