@@ -107,6 +107,17 @@ def test_conllu_gives_a_line_for_each_tree(output, passages):
     assert passages(tree, "conllu")[0].tree[0].deprel == "amod"
 
 
+@pytest.mark.parametrize("comment", ["", "# text = Big  dogs bark\n"])
+def test_white_space_that_conllu_lists_as_words_is_left_out(passages, comment):
+    rows = [(" ", 5), ("Big", 3), ("  ", 4), ("dogs", 5), ("bark", 0)]
+    lines = (
+        f"{n}\t{form}\t_\tX\t_\t_\t{head}\tdep\t_\t_\n" for n, (form, head) in enumerate(rows, 1)
+    )
+    (passage,) = passages(comment + "".join(lines), "conllu")
+    words = [(passage.text[token.start : token.end], token.head) for token in passage.tree]
+    assert words == [("Big", 1), ("dogs", 2), ("bark", -1)]
+
+
 @pytest.mark.filterwarnings("ignore:Nothing in")
 @settings(derandomize=True)
 @given(

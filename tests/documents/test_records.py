@@ -108,7 +108,6 @@ def test_other_cells_read_back_the_same(output, rows, seed):
         ("jsonl", '{"id": 1, "body": "x"}\n', "text", "no text field 'text'.*body"),
         ("jsonl", '{"text": "x"}\n{"text": \n', "text", "line 2 is not JSON"),
         ("jsonl", '["x"]\n', "text", "no text field 'text'"),
-        ("jsonl", '{\n"text": "x"}', "text", "give --input-format json"),
         ("json", '{"a": [{"b": "x"}],\n"c": 1}', None, "with --field: a.b"),
         ("json", '[\n{"text": "x"},\n]', "text", "line [23] is not JSON"),
         ("jsonl", "[" * 100_000, "text", "nested too deeply"),

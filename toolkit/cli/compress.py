@@ -29,7 +29,7 @@ def _option(panel: str, summary: str, *names: str, metavar: str | None = None) -
 def compress(
     files: Annotated[
         list[Path] | None,
-        typer.Argument(metavar="[PATH]...", help="Files or folders; standard input if none."),
+        typer.Argument(metavar="PATH", help="Files or folders; standard input if none."),
     ] = None,
     text: Annotated[str | None, _option(_INPUT, "Compress this text.")] = None,
     lines: Annotated[

@@ -226,7 +226,7 @@ class _Context:
         """Change the kind of each line of text that belongs to the code or options around it."""
         only_code_yet = self._code_lines > 0 and not self._has_prose
         has_keys = only_code_yet or _has_code(stretch) or _is_record(stretch)
-        for above, line in itertools.pairwise([None, *stretch]):
+        for above, line in zip([None, *stretch], stretch, strict=False):
             if line.kind is not Kind.BLANK:
                 parent = self._parent(line)
                 if line.kind is Kind.TEXT:

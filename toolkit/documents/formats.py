@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TextIO
 
 from sentprune.documents.block import Block
-from sentprune.documents.json_records import read_json, read_json_lines
+from sentprune.documents.json_records import read_json
 from sentprune.documents.lines import read_lines, read_trees
 from sentprune.documents.plain_text import read_plain_text
 from sentprune.documents.spreadsheet import read_spreadsheet
@@ -129,10 +129,8 @@ def read_blocks(
             from sentprune.documents.subtitles import read_subtitles
 
             return read_subtitles(file, name, max_cps, is_vtt=input_format == "vtt")
-        case "json":
+        case "json" | "jsonl":
             return read_json(file, name, field)
-        case "jsonl":
-            return read_json_lines(file, name, field)
         case "csv" | "tsv":
             return read_spreadsheet(file, name, field, tabs=input_format == "tsv")
         case "conllu":

@@ -32,10 +32,10 @@ def read_json(file: TextIO, name: str, field: str | None) -> Iterator[Block]:
         texts: Iterable[str] = [opening + read_whole(file, name, MAX_DOCUMENT_CHARS)]
     else:
         texts = itertools.chain([opening], file)
-    return read_json_lines(texts, name, field)
+    return _read_values(texts, name, field)
 
 
-def read_json_lines(texts: Iterable[str], name: str, field: str | None) -> Iterator[Block]:
+def _read_values(texts: Iterable[str], name: str, field: str | None) -> Iterator[Block]:
     """Each of `texts` holds whole JSON values."""
     names: list[str] = []
     found = lacking = first_lacking = 0
@@ -77,7 +77,7 @@ def _records(text: str, name: str, line: int) -> Iterator[tuple[int, Any]]:
             line += text.rstrip().count("\n", 0, getattr(error, "pos", position))
             raise SentpruneError(
                 f"{name}, line {line} is not JSON ({getattr(error, 'msg', 'nested too deeply')}). "
-                "Correct it; for a document that spans lines, give --input-format json."
+                "Correct it, or give its real format with --input-format."
             ) from None
         if isinstance(value, list):
             position += 1

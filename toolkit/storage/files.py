@@ -11,7 +11,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import IO, BinaryIO, TextIO, cast
+from typing import IO, Any, BinaryIO, TextIO, cast
 
 from sentprune.errors import SentpruneError
 
@@ -32,7 +32,7 @@ def display_name(path: Path) -> str:
 
 
 @contextmanager
-def open_bytes(path: Path) -> Iterator[io.BufferedReader]:
+def open_bytes(path: Path) -> Iterator["io.BufferedReader[Any]"]:
     """Stream a file's bytes, unpacked if it is gzipped; `-` is standard input."""
     with ExitStack() as stack:
         try:
@@ -52,14 +52,14 @@ def open_bytes(path: Path) -> Iterator[io.BufferedReader]:
             ) from None
 
 
-def byte_order_mark(stream: io.BufferedReader) -> bytes:
+def byte_order_mark(stream: "io.BufferedReader[Any]") -> bytes:
     """The mark at the start of `stream`, if it has one. Nothing is consumed."""
     return next(filter(stream.peek(4).startswith, _BYTE_ORDER_MARKS), b"")
 
 
 @contextmanager
 def decoded(
-    stream: io.BufferedReader,
+    stream: "io.BufferedReader[Any]",
     name: str,
     encoding: str | None = None,
     *,
