@@ -16,6 +16,8 @@ from sentprune.benchmarks.classifiers.experiment import Experiment
 from sentprune.benchmarks.classifiers.explanation import importances
 from sentprune.benchmarks.classifiers.leaderboard import Leaderboard
 from sentprune.benchmarks.classifiers.own_estimators import OnOwnLabels, OwnEstimators, enter
+from sentprune.benchmarks.classifiers.selection_tables import chosen_subsets, with_selection
+from sentprune.benchmarks.classifiers.subsets import Selection, select
 from sentprune.benchmarks.report import Report, render
 from sentprune.classifiers.fitted import FittedClassifier
 from sentprune.classifiers.registry import check_classifier_name, classifier_names
@@ -43,11 +45,14 @@ def benchmark(
     metric: str | None = None,
     baseline: str | None = None,
     tune: bool = False,
+    selection: bool = False,
     balance: str = "none",
     protocol: str | None = None,
     folds: int = 10,
     repeats: int = 1,
     seed: int = 1,
+    header: bool = True,
+    encoding: str | None = None,
     jobs: int | None = 1,
 ) -> "BenchmarkResult":
     """Cross-validate classifiers on the same folds, and rank them.
@@ -79,12 +84,16 @@ def benchmark(
         The classifier that the others are tested against, by default the first.
     tune
         Whether each fold chooses a built-in classifier's parameters within its training rows.
+    selection
+        Whether to search for the best subset of the features too.
     balance
         How to even out the classes of training rows: "undersample", "oversample" or "smote".
     protocol
         "grouped", or "paper", which ignores groups and is the default only on a bundled table.
     folds, repeats, seed
         Of the stratified cross-validation.
+    header, encoding
+        For paths, as in `read_table`.
     jobs
         The number of processes; None for one a core.
 
@@ -107,7 +116,8 @@ def benchmark(
         check_classifier_name(name)
 
     columns: dict[str, Any] = {"features": _listed(features), "ignore": _listed(ignore)}
-    table = _table(data, target=target, group=group, **columns)
+    reading: dict[str, Any] = {"header": header, "encoding": encoding}
+    table = _table(data, reading, target=target, group=group, **columns)
     design = Design.of(
         table,
         bundled=isinstance(data, str) and is_bundled(data),
@@ -119,7 +129,7 @@ def benchmark(
         positive=None if positive is None else _class_name(table, positive),
         metric=metric,
         tune=tune,
-        test=None if test is None else _test_table(test, table),
+        test=None if test is None else _test_table(test, table, reading),
     )
     if own:
         # Rows from a file, or that SMOTE made up, have no types of the caller's to keep.
@@ -128,11 +138,15 @@ def benchmark(
         usable = own_frames if len(own_frames) == len(given) and balance != "smote" else []
         labels = pd.Index(_class_values(table)).to_numpy()
         design = replace(design, own=OwnEstimators(own, labels, *usable).tried_on(table))
+    named = () if classifiers is None else list(entries)
+    searches = reports.paper_searches(design, named) if selection else []
     with Experiment(design, jobs=jobs, cache=False) as experiment:
         predictions = experiment.cross_validate(list(entries))
+        selections = select(experiment, searches)
     board = Leaderboard(design, list(entries), predictions, experiment.failures, baseline)
     scored = data if test is None else test
-    return BenchmarkResult(board, jobs, scored.index if isinstance(scored, pd.DataFrame) else None)
+    index = scored.index if isinstance(scored, pd.DataFrame) else None
+    return BenchmarkResult(board, selections, index, jobs)
 
 
 class BenchmarkResult:
@@ -146,8 +160,14 @@ class BenchmarkResult:
     ('naive-bayes', 4, 2988)
     """
 
-    def __init__(self, board: Leaderboard, jobs: int | None, index: "pd.Index | None") -> None:
-        self._board, self._jobs, self._index = board, jobs, index
+    def __init__(
+        self,
+        board: Leaderboard,
+        selections: Sequence[Selection],
+        index: "pd.Index | None",
+        jobs: int | None,
+    ) -> None:
+        self._board, self._selections, self._index, self._jobs = board, selections, index, jobs
 
     @property
     def winner(self) -> str:
@@ -162,7 +182,13 @@ class BenchmarkResult:
     @cached_property
     def scores(self) -> pd.DataFrame:
         """The columns of `bench classifiers`, indexed by classifier in the order given."""
-        return exports.as_frame(self._board.table()).set_index("classifier")
+        scores = with_selection(self._board.table(), self._selections)
+        return exports.as_frame(scores).set_index("classifier")
+
+    @cached_property
+    def subsets(self) -> pd.DataFrame:
+        """With `selection`, the features that each method chose for each classifier."""
+        return exports.as_frame(chosen_subsets(self._board.design, self._selections))
 
     @cached_property
     def folds(self) -> pd.DataFrame:
@@ -222,23 +248,24 @@ class BenchmarkResult:
         reports.add_scores(report, self._board)
         with self._experiment() as experiment:
             reports.add_pictures(report, experiment, self._board, importances=importances)
+        reports.add_paper_tables(report, self._board, self._selections)
         return report
 
     def _experiment(self) -> Experiment:
         return Experiment(self._board.design, jobs=self._jobs, cache=False)
 
 
-def _table(data: Data, **roles: Any) -> Table:
+def _table(data: Data, reading: Mapping[str, Any], **roles: Any) -> Table:
     if isinstance(data, pd.DataFrame):
         return make_table(data, name="the DataFrame", **roles)
     if not isinstance(data, str | os.PathLike):
         raise SentpruneError(f"Give a DataFrame or the path of a table, not {type(data).__name__}.")
-    return load_table(data, **roles)
+    return load_table(data, **reading, **roles)
 
 
-def _test_table(test: Data, like: Table) -> Table:
+def _test_table(test: Data, like: Table, reading: Mapping[str, Any]) -> Table:
     if not isinstance(test, pd.DataFrame):
-        return load_test_table(test, like)
+        return load_test_table(test, like, **reading)
     name, frame = "the test set", frames.named(test)
     (target,) = frames.match_columns(list(frame.columns), [like.target], name)
     unseen = np.isnan(frames.codes(frame[target], Attribute(target, like.classes)))

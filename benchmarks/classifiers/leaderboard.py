@@ -125,10 +125,13 @@ class Leaderboard:
                 faint=name not in close,
             )
             for name, score in self.scores.items()
+            if name != GUESS or name in close  # far behind, it would squeeze the others together
         ]
         notes = [f"95% intervals from {error_method(self.design)}."]
         if len(close) < len(estimates):
             notes.append(f"Grey ones are worse than {self.winner} on the same rows (p < 0.05).")
+        if GUESS in self.scores.keys() - close:
+            notes.append(f"{GUESS}, which only guesses, scores {self.scores[GUESS]:.3f}.")
         measure = self.design.metric_name(metric)
         return Intervals("Scores, best first", measure, estimates, notes=notes)
 

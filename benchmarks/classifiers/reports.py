@@ -107,22 +107,18 @@ def paper_searches(design: Design, named: Sequence[str]) -> list[Search]:
     return plan_searches(design, METHODS, names, backward)
 
 
-def add_paper_tables(
-    report: Report, experiment: Experiment, board: Leaderboard, searches: Sequence[Search]
-) -> ResultTable:
-    """Run `searches` for Tables 2-5, and return the board's table with their scores added."""
-    design, names = board.design, dict.fromkeys(name for _, name in searches)
-    on_all = {name: board.predictions[name] for name in names if name in board.predictions}
-    if not on_all:
-        return board.table()
+def add_paper_tables(report: Report, board: Leaderboard, selections: Sequence[Selection]) -> None:
+    """Tables 2-5, and the subsets behind them."""
+    if not selections:
+        return
+    design = board.design
+    on_all = {each.classifier: board.predictions[each.classifier] for each in selections}
     report.section("The paper's tables")
     report.add("table-2", selection_tables.table_2(design, on_all))
-    if selections := select(experiment, searches):
-        for stem, table in selection_tables.tables_3_to_5(design, on_all, selections).items():
-            report.add(stem, table)
-        report.section("Feature selection")
-        _add_selections(report, design, selections, print_all=False)
-    return selection_tables.with_selection(board.table(), selections)
+    for stem, table in selection_tables.tables_3_to_5(design, on_all, selections).items():
+        report.add(stem, table)
+    report.section("Feature selection")
+    _add_selections(report, design, selections, print_all=False)
 
 
 def report_selection(

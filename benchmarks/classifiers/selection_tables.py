@@ -29,10 +29,17 @@ def finding(design: Design, selections: Sequence[Selection]) -> Finding:
     best, metric = selections[ranked(design, selections)[0]], design.selection_metric
     names = [design.table.attributes[column].name for column in best.columns]
     score, total = best.predictions.score(metric), len(design.all_columns)
-    chose = f"{len(names)} of {counted(total, 'feature')}" if names else "no feature reliably"
+    chose, compared = (
+        f"{len(names)} of {total} features",
+        f", against {best.curve[-1]:.3f} with all",
+    )
+    if len(names) == total:
+        chose, compared = "every feature", ""
+    elif not names:
+        chose = "no feature reliably"
     text = (
         f"{_TITLES[best.method]} with {best.classifier} chose {chose}: the "
-        f"{design.metric_name(metric)} is {score:.3f}, against {best.curve[-1]:.3f} with all."
+        f"{design.metric_name(metric)} is {score:.3f}{compared}."
     )
     details = [f"That is the best of {len(selections)} searches."] * (len(selections) > 1)
     if len(best.chosen) > 1:
@@ -82,7 +89,7 @@ def ranking(design: Design, selections: Sequence[Selection]) -> ResultTable:
     votes, chosen = best.votes, set(best.columns)
     cells: dict[ResultColumn, Sequence[Cell]] = {ResultColumn("feature"): names}
     if folds > 1:
-        heading = f"folds of {folds} that chose it"
+        heading = f"votes of {folds} folds"
         cells[ResultColumn("folds", heading)] = [votes[i] for i in design.all_columns]
     for method in ("gain-ratio", "info-gain"):
         column = ResultColumn(method.replace("-", "_"), _TITLES[method], ".4f")

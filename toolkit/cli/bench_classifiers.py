@@ -73,6 +73,8 @@ def compare_classifiers(
     from sentprune.benchmarks.classifiers.leaderboard import Leaderboard
     from sentprune.benchmarks.classifiers.learning_curve import report_learning_curve
     from sentprune.benchmarks.classifiers.saving import save_winner
+    from sentprune.benchmarks.classifiers.selection_tables import with_selection
+    from sentprune.benchmarks.classifiers.subsets import select
     from sentprune.classifiers.registry import classifier_names
 
     source, *others = dict.fromkeys(data or [DEFAULT_DATA])
@@ -114,7 +116,9 @@ def compare_classifiers(
             reports.write_rows_and_folds(board, report, out)
         if show_model:
             reports.add_models(report, experiment, board, every=bool(named))
-        report.finish(reports.add_paper_tables(report, experiment, board, searches))
+        selections = select(experiment, searches)
+        reports.add_paper_tables(report, board, selections)
+        report.finish(with_selection(board.table(), selections))
         if save_best:
             print(save_winner(experiment, board.winner, save_best), file=sys.stderr)
 

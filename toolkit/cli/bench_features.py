@@ -61,7 +61,9 @@ def _load(options: ExperimentOptions, data: str, added: list[str]) -> tuple["Tab
     from sentprune.datasets.load import kind_of
     from sentprune.features.sets import expand
 
-    kind = "table" if options.target else kind_of(data, encoding=options.encoding)
+    kind = (
+        "table" if options.target or options.no_header else kind_of(data, encoding=options.encoding)
+    )
     if kind != "table":
         added = _features_named(added)
     if not added:

@@ -85,7 +85,16 @@ def test_rows_without_a_class_do_not_shift_the_others(frame, pipeline):
     assert result.scores["accuracy"].item() > 0.8
 
 
-def test_it_shows_as_text_and_in_a_notebook(frame, tmp_path):
+def test_selection_names_the_columns_that_matter(frame, tmp_path):
+    result = sentprune.benchmark(frame, classifiers=["j48"], selection=True, folds=3)
+    assert result.subsets["features"].tolist() == ["colour, size"] * 2
+    assert result.scores["info_gain_size"]["j48"] == 2
+    result.save_report(tmp_path / "report")
+    assert len(pd.read_csv(tmp_path / "report" / "predictions.csv")) == 90
+    assert "Table 3" in (tmp_path / "report" / "report.html").read_text()
+
+
+def test_it_shows_as_text_and_in_a_notebook(frame):
     entries = [DummyClassifier(), DummyClassifier(), "j48"]
     result = sentprune.benchmark(frame, classifiers=entries, folds=3)
     assert result.scores.index.tolist() == ["DummyClassifier", "DummyClassifier-2", "j48"]
