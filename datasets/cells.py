@@ -98,7 +98,7 @@ def spell(value: Any) -> str:
     >>> spell(2.0), spell(2), spell(2.5), spell(True)
     ('2', '2', '2.5', 'True')
     """
-    if isinstance(value, float | np.floating) and value.is_integer() and abs(value) < 1e21:
+    if isinstance(value, float | np.floating) and value.is_integer() and math.fabs(value) < 1e21:
         return str(int(value))
     return str(value)
 
@@ -217,7 +217,7 @@ def milliseconds(moments: Any) -> Floats:
 
 def as_dates(numbers: Floats) -> NDArray[np.datetime64]:
     """The inverse of `milliseconds`."""
-    return numbers.round().astype("timedelta64[ms]") + np.datetime64(0, "ms")
+    return np.asarray(numbers.round().astype("timedelta64[ms]") + np.datetime64(0, "ms"))
 
 
 def factorize(column: Any) -> tuple[NDArray[np.intp], list[Any]]:

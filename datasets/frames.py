@@ -185,8 +185,8 @@ def _numbers(column: pd.Series, attribute: Attribute) -> Floats:
     else:
         positions, texts = cells.distinct_cells(column)
         reading = read_like(texts, attribute, None)
-        faults = {**dict.fromkeys(np.flatnonzero(reading.strays), "is no number"), **reading.doubts}
-        for position, fault in faults.items():
+        strays = dict.fromkeys(np.flatnonzero(reading.strays).tolist(), "is no number")
+        for position, fault in (strays | reading.doubts).items():
             raise ColumnError(
                 f"The model takes numbers in the column {attribute.name!r}, "
                 f"where {texts[position]!r} {fault}. Correct it."

@@ -20,7 +20,8 @@ def read_test_table(
     """The rows of a file with the attributes of `like`. New classes follow those of `like`."""
     values, weights, names = [], [], []
     for batch in read_batches(path, like.attributes, header=header, encoding=encoding):
-        column = batch.names.index(*frames.match_columns(batch.names, [like.target], path))
+        (target,) = frames.match_columns(batch.names, [like.target], path)
+        column = batch.names.index(target)
         names += [row[column] for row in batch.rows]
         values.append(batch.values)
         weights.append(np.ones(len(batch.rows)) if batch.weights is None else batch.weights)

@@ -17,7 +17,13 @@ from sentprune.classifiers.persistence import dump_estimator, load_estimator
 from sentprune.classifiers.registry import BUILT_IN, make_classifier
 from sentprune.errors import SentpruneError
 
-QUICK = {"random-forest": {"trees": 5}, "gradient-boosting": {"rounds": 8, "learning_rate": 0.5}}
+QUICK = {
+    "random-forest": {"trees": 5},
+    "gradient-boosting": {"rounds": 8, "learning_rate": 0.5},
+    "bagging": {"trees": 3},
+    "adaboost": {"iterations": 5},
+    "mlp": {"epochs": 60, "learning_rate": 0.1},
+}
 # These count rows, resample them or stop at a tolerance, as scikit-learn's own SVC and forests do.
 WEIGHTS_ARE_NOT_COPIES = set(BUILT_IN) - {"zero-r", "naive-bayes"}
 

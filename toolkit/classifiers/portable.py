@@ -44,7 +44,7 @@ class PortableClassifier:
         self._first = self._missing - sizes
 
     def predict(self, values: ArrayLike) -> NDArray[Any]:
-        return self.classes_[self.predict_proba(values).argmax(axis=1)]
+        return np.asarray(self.classes_[self.predict_proba(values).argmax(axis=1)])
 
     def predict_proba(self, values: ArrayLike) -> Floats:
         matrix = np.asarray(values, np.float64)
@@ -170,7 +170,8 @@ def _tree_arrays(estimator: Any) -> Arrays:
     # For each column of the table: its splits, and the leaves to the left and right of each.
     splits: list[list[tuple[Any, Any, slice, NDArray[np.uint32], NDArray[np.uint32]]]]
     splits = [[] for _ in sizes]
-    leaves, voters, all_leaves = [], [], []
+    voters: list[int] = []
+    leaves, all_leaves = [], []
     for number, tree in enumerate(trees):
         values = tree.nodes["value"][tree.nodes["is_leaf"] == 1]
         count = -(-len(values) // _WORD_BITS)

@@ -84,8 +84,8 @@ def make_classifier(spec: str, cardinalities: Sequence[int] | None = None, seed:
     Examples
     --------
     >>> import pandas as pd
-    >>> fruit = pd.DataFrame({"colour": ["red", "green", "green", None]})
-    >>> tree = make_classifier("j48:leaf_size=1").fit(fruit, ["ripe", "hard", "hard", "hard"])
+    >>> fruit = pd.DataFrame({"colour": ["red", "green", "red", "green", None]})
+    >>> tree = make_classifier("j48").fit(fruit, ["ripe", "hard", "ripe", "hard", "hard"])
     >>> tree.predict(pd.DataFrame({"colour": ["red"]})).tolist()
     ['ripe']
     """
