@@ -16,7 +16,7 @@ from sentprune.syntax.candidates import Candidate
 _BOOLEAN_VALUES = ("false", "true")
 
 
-class Encoder:
+class FeatureMatrix:
     """Computes attributes as numbers: a nominal value's index, or NaN for one not among them."""
 
     def __init__(self, attributes: Sequence[Attribute]) -> None:

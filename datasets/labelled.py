@@ -26,8 +26,11 @@ class LabelledSentence:
     labels: Mapping[tuple[int, ...], bool]
     """Whether to remove each labelled candidate, by its token indices."""
 
+    def candidates(self) -> list[Candidate]:
+        return candidates(self.sentence)
+
     def labelled_candidates(self) -> Iterator[tuple[Candidate, bool]]:
-        known = {candidate.indices: candidate for candidate in candidates(self.sentence)}
+        known = {candidate.indices: candidate for candidate in self.candidates()}
         for indices, label in self.labels.items():
             if indices not in known:
                 raise SentpruneError(

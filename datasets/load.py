@@ -1,4 +1,4 @@
-"""What DATA on a command line means: the bundled table, a corpus, or a file of any known kind."""
+"""What DATA on a command line means: a bundled table, a corpus, or a file of any known kind."""
 
 import os
 from collections.abc import Sequence
@@ -6,7 +6,8 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Literal
 
-from sentprune.datasets import default_table, labelled
+from sentprune.datasets import graded, labelled
+from sentprune.datasets.bundled_tables import BUNDLED_TABLES, DEFAULT_TABLE
 from sentprune.datasets.candidate_table import candidate_table
 from sentprune.datasets.corpora import CORPORA, load_pairs, parser_for
 from sentprune.datasets.examples import make_examples
@@ -15,8 +16,9 @@ from sentprune.datasets.pair_files import looks_like_pairs
 from sentprune.datasets.pairs import Pair
 from sentprune.datasets.table import Table
 from sentprune.datasets.table_files import load_table_file
+from sentprune.encoder.marks import looks_like_marks, read_marks
 from sentprune.errors import SentpruneError, unknown_name
-from sentprune.features.sets import PAPER_FEATURES, expand
+from sentprune.features.sets import COST_FEATURES, PAPER_FEATURES, expand
 from sentprune.storage.files import open_text
 
 _HEAD_CHARS = 1 << 16
@@ -24,18 +26,20 @@ _HEAD_CHARS = 1 << 16
 
 def kind_of(
     data: str, *, encoding: str | None = None
-) -> Literal["default", "pairs", "labels", "table"]:
+) -> Literal["bundled", "pairs", "labels", "marks", "table"]:
     path = Path(data)
-    if data == default_table.NAME:
-        return "default"
+    if data in BUNDLED_TABLES:
+        return "bundled"
     if data in CORPORA or ("+" in data and not path.exists()):
         return "pairs"
     if not path.exists() and not path.suffix:
-        raise unknown_name("data", data, (default_table.NAME, *CORPORA), "give the path of a file")
+        raise unknown_name("data", data, (*BUNDLED_TABLES, *CORPORA), "give the path of a file")
     with open_text(path, encoding) as file:
         head = file.read(_HEAD_CHARS)
     if head.lstrip().startswith("{") and f'"{labelled.FORMAT}"' in head[:200]:
         return "labels"
+    if looks_like_marks(head):
+        return "marks"
     return "pairs" if looks_like_pairs(head) else "table"
 
 
@@ -68,8 +72,8 @@ def load_table(
     Parameters
     ----------
     data
-        "default" for the bundled table, the name of a corpus, or the path of a CSV or ARFF table,
-        of pairs or of labels.
+        "default" or "graded" for a bundled table, the name of a corpus, or the path of a CSV or
+        ARFF table, of pairs, of labels or of marked sentences.
     features
         The columns to use. By default all but identifiers and free text, which a warning names.
     ignore
@@ -95,7 +99,7 @@ def load_table(
     >>> table.values.shape, table.classes
     ((1494, 25), ('N', 'Y'))
     """
-    data = os.fspath(data or default_table.NAME)
+    data = os.fspath(data or DEFAULT_TABLE)
     if is_table_file(data, target=target, header=header, encoding=encoding):
         return load_table_file(
             Path(data),
@@ -114,10 +118,15 @@ def load_table(
         raise SentpruneError(f"No feature of {data} is left. Ignore fewer.")
     if (kind := kind_of(data, encoding=encoding)) == "labels":
         return candidate_table(Path(data).name, LabelledSet.read(Path(data)), names)
-    if kind == "default":
+    if kind == "marks":
+        marks = graded.unseen(read_marks(Path(data), encoding))
+        spans = not set(names).isdisjoint(COST_FEATURES)
+        sentences = graded.label_marks(marks, parser or parser_for(data), spans=spans)
+        return candidate_table(Path(data).name, sentences, names)
+    if kind == "bundled":
         if parser and parser != parser_for(data):
-            return default_table.build_default_table(names, parser)
-        return default_table.load_default_table(names)
+            return BUNDLED_TABLES[data].build(names, parser)
+        return BUNDLED_TABLES[data].load(names)
     is_file = data == "sample" or Path(data).is_file()
     pairs = load_pairs(data, split or ("all" if is_file else "train"), encoding=encoding)
     return candidate_table(Path(data).name, label_pairs(pairs, parser or parser_for(data)), names)

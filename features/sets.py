@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sentprune.features import entities, general, lexical, pos, position, roles, syntax
+from sentprune.features import cost, entities, general, lexical, pos, position, roles, syntax
 from sentprune.features.registry import all_features, get_feature
 
 
@@ -18,10 +18,12 @@ def _defined_in(*modules: object) -> tuple[str, ...]:
 PAPER_FEATURES = _defined_in(general, syntax, entities, pos)
 PAPER_SIX = ("parent", "punct_out", "POS_before", "POS_after", "POS_first", "POS_last")
 EXTENDED_FEATURES = PAPER_FEATURES + _defined_in(lexical, position)
+COST_FEATURES = _defined_in(cost)
 _SETS = {
     "paper": PAPER_FEATURES,
     "six": PAPER_SIX,
     "extended": EXTENDED_FEATURES,
+    "cost": COST_FEATURES,
     "semantics": _defined_in(roles),
 }
 

@@ -14,7 +14,6 @@ from sentprune.documents.files import FileCompressor
 from sentprune.documents.targets import plan_targets
 from sentprune.documents.views import OUTPUT_FORMATS
 from sentprune.errors import SentpruneError, unknown_name
-from sentprune.workers import core_count
 
 
 class Compressor:
@@ -171,7 +170,6 @@ class Compressor:
         FileCompressor(pieces, reading, self._pipeline.language, output_format).write_all(targets)
 
     def _pieces(self, document: Document, settings: Settings, jobs: int | None) -> Iterator[Piece]:
-        jobs = jobs or core_count()
         compress = functools.partial(self._pipeline.compress_passages, settings=settings, jobs=jobs)
         for piece in compress_document(document, compress, self._pipeline.language):
             warn_about(piece.compressions)

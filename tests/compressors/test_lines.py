@@ -30,8 +30,8 @@ def test_a_dateline_is_told_from_the_start_of_a_sentence(marked):
 
 def test_each_sentence_of_a_line_gets_the_tree_it_has_alone(parser):
     parts = ["LEEDS - ", "The old mill closed on Friday. ", "Workers wept."]
-    (joined,) = parse_lines(parser, ["".join(parts)], [len(parts[0])], False)
-    alone = [token for tree in parser.parse(parts, False) for token in tree]
+    (joined,) = parse_lines(parser, ["".join(parts)], [len(parts[0])], entities=False)
+    alone = [token for tree in parser.parse(parts, entities=False) for token in tree]
     assert [joined.text[t.start : t.end] for t in joined] == [t.text for t in alone]
     assert joined[joined.root].text == "closed"
     changed = {t.text: t.deprel for t, a in zip(joined, alone, strict=True) if t.deprel != a.deprel}
@@ -48,7 +48,7 @@ def test_each_sentence_of_a_line_gets_the_tree_it_has_alone(parser):
     ],
 )
 def test_mending_heeds_inner_stops_and_single_quotes(parser, text, wished, result):
-    (sentence,) = parse_lines(parser, [text], [0], False)
+    (sentence,) = parse_lines(parser, [text], [0], entities=False)
     assert mend(sentence, np.asarray(kept_tokens(sentence, wished))).text == result
 
 

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from sentprune.datasets import corpora as known
 from sentprune.datasets.alignment import kept_characters
-from sentprune.datasets.default_table import build_default_table
+from sentprune.datasets.bundled_tables import BUNDLED_TABLES
 from sentprune.datasets.examples import make_examples
 from sentprune.datasets.labelled import LabelledSet, label_by_majority
 from sentprune.datasets.load import kind_of, load_table
@@ -116,7 +116,7 @@ def test_the_default_table_has_the_papers_shape():
 
 
 def test_the_default_table_rebuilds(corpora):
-    bundled, rebuilt = load_table(None), build_default_table()
+    bundled, rebuilt = load_table(None), BUNDLED_TABLES["default"].build()
     assert bundled.candidates == rebuilt.candidates
     np.testing.assert_array_equal(bundled.values, rebuilt.values)
 

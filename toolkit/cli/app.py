@@ -19,6 +19,7 @@ from sentprune.cli import (
     features,
     predict,
     train,
+    train_costs,
     train_neural,
     train_roles,
 )
@@ -47,7 +48,7 @@ app = command_group(
 app.info.cls = _in_panels(
     {
         "Commands": ("compress", "bench", "predict"),
-        "Your own data": ("data", "features", "train", "label", "rate"),
+        "Your own data": ("data", "features", "train", "train-costs", "label", "rate"),
     },
     "Rebuilding the shipped models",
 )
@@ -60,7 +61,9 @@ bench.info.cls = _in_panels(
     "Compressors and their parts",
 )
 app.add_typer(bench, name="bench")
-for _module in (compress, predict, train, features, data, annotate, train_neural, train_roles):
+for _module in (compress, predict, train, features, data, annotate):
+    _module.register(app)
+for _module in (train_costs, train_neural, train_roles):
     _module.register(app)
 for _module in (bench_classifiers, bench_features, bench_weka):
     _module.register(bench)

@@ -78,10 +78,10 @@ def describe(
 def list_data(output_format: Format = "table") -> None:
     """Show the known data, and whether each is at hand."""
     from sentprune.benchmarks.report import ResultColumn, ResultTable, render
+    from sentprune.datasets.bundled_tables import BUNDLED_TABLES
     from sentprune.datasets.corpora import CORPORA
 
-    default = "1,494 labelled candidates from broadcast, as feature values"
-    rows = [("default", "bundled", default, CORPORA["broadcast"].credit)]
+    rows = [(t.name, "bundled", t.description, t.credit) for t in BUNDLED_TABLES.values()]
     for corpus in CORPORA.values():
         state = "bundled" if not corpus.url else "at hand" if corpus.local_file() else "to fetch"
         rows.append((corpus.name, state, corpus.description, corpus.credit))
@@ -115,7 +115,7 @@ def export(
         str | None, typer.Option(help="Names, or the sets paper (the default), six and extended.")
     ] = None,
     rebuild: Annotated[
-        bool, typer.Option("--rebuild", help="Draw the default table afresh from its corpus.")
+        bool, typer.Option("--rebuild", help="Draw a bundled table afresh from its corpus.")
     ] = False,
     parser: ParserName = None,
     plugins: Plugins = None,
@@ -126,23 +126,23 @@ def export(
 
     Example: sentprune data export sample -o sample.arff
     """
-    from sentprune.datasets import default_table
     from sentprune.datasets.arff import write_arff
+    from sentprune.datasets.bundled_tables import BUNDLED_TABLES
     from sentprune.datasets.load import kind_of, load_table
     from sentprune.features.sets import expand
     from sentprune.storage.files import open_output
     from sentprune.storage.plugins import load_plugins
     from sentprune.syntax.parser import DEFAULT_PARSER
 
-    if rebuild and data != default_table.NAME:
-        raise SentpruneError("Only the default table is stored and can be rebuilt. Drop --rebuild.")
+    if rebuild and data not in BUNDLED_TABLES:
+        raise SentpruneError("Only a bundled table is stored and can be rebuilt. Drop --rebuild.")
     if split and kind_of(data, encoding=encoding) != "pairs":
         raise SentpruneError(f"{data} has no splits. Drop --split.")
     load_plugins(plugins or ())
     names = split_names(features)
     with open_output(output) as file:
         if rebuild:
-            table = default_table.build_default_table(expand(names), parser or DEFAULT_PARSER)
+            table = BUNDLED_TABLES[data].build(names and expand(names), parser or DEFAULT_PARSER)
         else:
             table = load_table(data, features=names, parser=parser, split=split, encoding=encoding)
         write_arff(table, file)

@@ -5,7 +5,7 @@ from typing import Annotated
 
 import typer
 
-from sentprune.cli.options import ParserName, Plugins, Seed, split_names
+from sentprune.cli.options import Encoding, ParserName, Plugins, Seed, split_names
 
 
 def register(app: typer.Typer) -> None:
@@ -16,7 +16,8 @@ def train(
     data: Annotated[
         str,
         typer.Argument(
-            metavar="DATA", help="A corpus or a file of pairs (join several with +), or of labels."
+            metavar="DATA",
+            help="A corpus or a file of pairs (join several with +), of labels or of marks.",
         ),
     ],
     output: Annotated[
@@ -38,7 +39,7 @@ def train(
     ] = None,
     features: Annotated[
         str | None,
-        typer.Option(help="For subtree: names, or the sets paper, six and extended (the default)."),
+        typer.Option(help="For subtree: names, or the sets paper, six, extended and cost."),
     ] = None,
     epochs: Annotated[int | None, typer.Option(min=1, help="Passes over the data.")] = None,
     start_from: Annotated[
@@ -47,11 +48,15 @@ def train(
             "--from", metavar="MODEL", help="For neural: a model or encoder to fine-tune."
         ),
     ] = None,
+    encoding: Encoding = None,
     parser: ParserName = None,
     plugins: Plugins = None,
     seed: Seed = 1,
 ) -> None:
-    """Train a model for `compress --model`."""
+    """Train a model for `compress --model`.
+
+    Example: sentprune train pairs.tsv --ratio 0.7 -o own.model
+    """
     import sys
 
     from sentprune.compressors.training import train_method
@@ -71,6 +76,7 @@ def train(
         classifier=classifier,
         features=split_names(features),
         start_from=start_from,
+        encoding=encoding,
     )
     trained.to_file().write(output)
     print(f"{summary} Wrote {output}.", file=sys.stderr)

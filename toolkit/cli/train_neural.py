@@ -19,7 +19,7 @@ def train_neural(
         Path, typer.Option("-o", "--output", metavar="DIR", help="For the models and the stages.")
     ],
 ) -> None:
-    """Rebuild headline, gentle and the proofreader. Run it again to resume."""
+    """Rebuild headline and gentle. Run it again to resume."""
     from sentprune.datasets.pair_files import read_pairs
     from sentprune.datasets.propbank import read_propbank
     from sentprune.errors import import_extra

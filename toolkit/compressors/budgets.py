@@ -52,7 +52,9 @@ class SentenceLimit(Limit):
         for draft, cut in cuts.items():
             if self.measure(cut.text) > self.limit:
                 decoder = decoders[draft]
-                cuts[draft] = Fitter(decoder, decoder.values, self.measure).within(self.limit)
+                cuts[draft] = Fitter(decoder, decoder.ceiling_values, self.measure).within(
+                    self.limit
+                )
         return cuts
 
     def shortfalls(self) -> list[str]:
@@ -119,7 +121,7 @@ class RegionLimits(Limit):
     def shortfalls(self) -> list[str]:
         cuts, passage = self._in_passage(), self.drafts[0].passage
         return [
-            f"no grammatical result fits {region.max_chars} characters in the cue that starts "
+            f"no safe cut fits {region.max_chars} characters in the cue that starts "
             f"{passage.text[region.start : region.end][:30]!r}; it has {length}"
             for region in passage.regions
             if region.max_chars is not None and (length := _length(cuts, region)) > region.max_chars
@@ -158,7 +160,7 @@ def count_words(text: str) -> int:
 
 
 def _missed(asked: str, given: str) -> str:
-    return f"no grammatical result fits {asked}; this is the shortest, at {given}"
+    return f"no safe cut fits {asked}; this is the shortest, at {given}"
 
 
 def _length(cuts: Mapping[Draft, Cut], region: Region, without: Draft | None = None) -> int:

@@ -8,9 +8,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from sentprune.compressors.decoding.decoder import Decoder
-from sentprune.compressors.method import Choice
 from sentprune.compressors.passage import Compression, Passage, Region, Removal
-from sentprune.syntax.sentence import Sentence, Span
+from sentprune.encoder.marks import Grade
+from sentprune.syntax.sentence import Span
 from sentprune.text.mending import Cut
 
 
@@ -49,10 +49,11 @@ class Draft:
         if cut.text == self.text:
             self.is_settled = True
             return
-        self.removed += self._removals(decoder.words.sentence, decoder.choice, cut, run)
+        self.removed += self._removals(decoder, cut, run)
         self.text, self.origins = cut.text, [self.origins[origin] for origin in cut.origins]
 
-    def _removals(self, sentence: Sentence, choice: Choice, cut: Cut, run: int) -> list[Removal]:
+    def _removals(self, decoder: Decoder, cut: Cut, run: int) -> list[Removal]:
+        sentence, choice, costs = decoder.words.sentence, decoder.choice, decoder.costs
         kept = {o for o, character in zip(cut.origins, cut.text, strict=True) if character != " "}
         to_drop = ((1 - np.tanh(choice.scores / 2)) / 2).tolist()
         removals = []
@@ -65,7 +66,15 @@ class Draft:
                 scored = [token for token in tokens if not token.is_punct] or tokens
                 score = sum(to_drop[token.index] for token in scored) / len(scored)
                 start, last = self.origins[tokens[0].start], self.origins[tokens[-1].end - 1]
-                removals.append(Removal(start, last + 1, round(score, 4), run))
+                grade = None
+                if costs:
+                    lost = (
+                        Grade.PADDING
+                        if scored[0].is_punct
+                        else costs.grade(scored[0].index, scored[-1].index)
+                    )
+                    grade = lost.name.lower()
+                removals.append(Removal(start, last + 1, round(score, 4), run, grade))
         return removals
 
 

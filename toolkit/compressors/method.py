@@ -11,13 +11,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from sentprune.datasets.pairs import Pair
-from sentprune.errors import unknown_name
+from sentprune.encoder.costs import CostEncoder
+from sentprune.errors import SentpruneError, unknown_name
 from sentprune.storage.model_file import ModelFile, reporting_damage
 from sentprune.syntax.parser import DEFAULT_PARSER
 from sentprune.syntax.sentence import Sentence
 
 SHIPPED_MODELS = Path(__file__).parent / "models"
 DEFAULT_MODEL = "subtree"
+_COSTS = "costs/"
 # Imported on demand, so that one method never pays for another's libraries.
 METHODS = {
     "subtree": "subtree.Subtree",
@@ -36,6 +38,8 @@ class Choice:
     keep: NDArray[np.bool_]
     scores: NDArray[np.float64]
     """Finite, and on the scale of log-odds: above zero speaks for keeping the token."""
+    priorities: NDArray[np.float64] | None = None
+    """What a character of each token is worth under a budget, if not what its score says."""
 
 
 @dataclass(frozen=True)
@@ -62,8 +66,8 @@ class Method(ABC):
     data: str = ""
     reads_trees: bool = True
     """If not, it does as well with any parser."""
-    is_proofread: bool = False
-    """Whether a network weighs the method's own wording against the tree's, which takes time."""
+    cost_encoder: CostEncoder | None = None
+    """One that was fine-tuned for this model, in place of the shipped one."""
     needs_entities: bool = False
     """Named entities take a third of the parser's time, so they are found only on request."""
 
@@ -110,6 +114,8 @@ def model_path(model: str | Path) -> Path:
 def load_method(model: str | Path) -> Method:
     path = model_path(model)
     file = ModelFile.read(path)
+    if file.method == "classifier":
+        raise SentpruneError(f"{path} classifies tables. Use it with sentprune predict.")
     with reporting_damage(path):
         return restore_method(file)
 
@@ -117,4 +123,15 @@ def load_method(model: str | Path) -> Method:
 def restore_method(file: ModelFile) -> Method:
     method = method_class(file.method).from_file(file)
     method.parser, method.data = file.parser, file.data
+    own = {name.removeprefix(_COSTS): body for name, body in file.members.items() if _COSTS in name}
+    method.cost_encoder = CostEncoder.from_members(own) if own else None
     return method
+
+
+def store_method(method: Method) -> ModelFile:
+    """The method's file, with its own cost encoder if it has one."""
+    file = method.to_file()
+    if method.cost_encoder:
+        members = method.cost_encoder.to_members()
+        file.members |= {_COSTS + name: body for name, body in members.items()}
+    return file

@@ -1,6 +1,5 @@
 """What goes into a compressor and what comes out: the boundary between it and documents."""
 
-import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,6 +7,7 @@ from numbers import Integral
 
 from sentprune.errors import SentpruneError, warn
 from sentprune.syntax.sentence import Sentence, Span
+from sentprune.text.protected import check_pattern
 
 
 @dataclass(frozen=True)
@@ -66,13 +66,7 @@ class Settings:
             if count is not None and (not isinstance(count, Integral) or count < 1):
                 raise SentpruneError(f"{name} is {count!r}. Give a whole number of at least 1.")
         for pattern in self.keep:
-            try:
-                re.compile(pattern)
-            except re.error as error:
-                raise SentpruneError(
-                    f"The pattern to keep {pattern!r} is not a regular expression ({error}). "
-                    "Put a backslash before each special character."
-                ) from None
+            check_pattern(pattern)
 
     def check_reading_speed(self, max_cps: float | None) -> None:
         if max_cps is not None and (self.ratio or self.max_words or self.max_chars):

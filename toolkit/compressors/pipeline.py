@@ -1,7 +1,6 @@
 """From passages to their compressions: split, then parse, score, decode and mend, run after run."""
 
 import functools
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -10,9 +9,16 @@ from typing import Any, Self
 from sentprune.compressors.budgets import budgets_for
 from sentprune.compressors.decoding.decoder import Decoder
 from sentprune.compressors.draft import Draft, assemble
-from sentprune.compressors.method import DEFAULT_MODEL, Method, load_method, restore_method
+from sentprune.compressors.method import (
+    DEFAULT_MODEL,
+    Method,
+    load_method,
+    restore_method,
+    store_method,
+)
 from sentprune.compressors.passage import Compression, Passage, Settings
-from sentprune.compressors.streaming import stream
+from sentprune.compressors.streaming import windows
+from sentprune.encoder.costs import LANGUAGE, costs_of, shipped_encoder
 from sentprune.errors import warn
 from sentprune.storage.model_file import ModelFile
 from sentprune.storage.plugins import load_plugins, loaded_plugin_files
@@ -20,11 +26,13 @@ from sentprune.syntax.lines import parse_lines
 from sentprune.syntax.parser import MAX_SENTENCE_CHARS, MAX_SENTENCE_TOKENS, load_parser
 from sentprune.syntax.sentence import Sentence, Span
 from sentprune.text.lexicon import has_lexicon, load_lexicon
-from sentprune.text.protected import disguise, protected_spans
+from sentprune.text.protected import disguise, keep_spans, protected_spans
 from sentprune.text.words import Words
+from sentprune.workers import Pool
 
 MAX_BATCH_SENTENCES = 400
 """The most sentences that share one ratio, and are held in memory as trees together."""
+_WINDOWS_WORTH_A_POOL = 3
 
 
 class Pipeline:
@@ -60,10 +68,12 @@ class Pipeline:
         return self.parser.language
 
     def compress_passages(
-        self, passages: Iterable[Passage], settings: Settings, jobs: int = 1
+        self, passages: Iterable[Passage], settings: Settings, jobs: int | None = 1
     ) -> Iterator[Compression]:
         """One result for each passage, lazily and in order; the same whatever `jobs` is."""
-        return stream(functools.partial(self._compress_window, settings), passages, jobs)
+        with Pool(functools.partial(self._compress_window, settings), jobs) as pool:
+            for results in pool.map(windows(passages), min_items=_WINDOWS_WORTH_A_POOL):
+                yield from results
 
     def _compress_window(
         self, settings: Settings, passages: Sequence[Passage]
@@ -90,7 +100,7 @@ class Pipeline:
         text = passage.text
         if not text.strip():
             return []
-        kept = [match.span() for pattern in settings.keep for match in re.finditer(pattern, text)]
+        kept = keep_spans(settings.keep, text)
         if kept:
             passage = replace(passage, pinned=[*passage.pinned, *kept])
         if passage.tree:
@@ -112,7 +122,7 @@ class Pipeline:
         }
         texts = [disguise(draft.text) for draft in dateline_ends]
         starts = list(dateline_ends.values())
-        found = parse_lines(self.parser, texts, starts, self.method.needs_entities)
+        found = parse_lines(self.parser, texts, starts, entities=self.method.needs_entities)
         for draft, tree in zip(dateline_ends, found, strict=True):
             trees[draft] = replace(tree, text=draft.text)
         parsed = {}
@@ -132,17 +142,19 @@ class Pipeline:
     def score(self, parsed: dict[Draft, Words], settings: Settings) -> dict[Draft, Decoder]:
         """Each sentence's search space: the method's scores, within the guards and the pins."""
         sentences = [words.sentence for words in parsed.values()]
+        if self.language == LANGUAGE:
+            (self.method.cost_encoder or shipped_encoder()).annotate(sentences)
         choices = self.method.choose(sentences) if sentences else []
         decoders = {}
         for (draft, words), choice in zip(parsed.items(), choices, strict=True):
-            pinned = draft.locate(draft.passage.pinned)
-            decoders[draft] = Decoder(words, choice, pinned, self.method, guards=settings.guards)
+            costs, pinned = costs_of(words.sentence), draft.locate(draft.passage.pinned)
+            decoders[draft] = Decoder(words, choice, costs, pinned, guards=settings.guards)
             decoders[draft].keep_a_word_in_each(draft.region_spans())
         return decoders
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Parsers and onnxruntime do not pickle, so a spawned worker loads its own."""
-        return _revive, (self.method.to_file(), self.parser.name, loaded_plugin_files())
+        return _revive, (store_method(self.method), self.parser.name, loaded_plugin_files())
 
 
 def _revive(file: ModelFile, parser: str, plugins: list[Path]) -> Pipeline:

@@ -3,16 +3,21 @@
 import json
 import re
 import zlib
+from collections.abc import Callable
 from dataclasses import dataclass
 from enum import IntEnum
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from sentprune.errors import SentpruneError
 from sentprune.storage.files import open_text
 
 _BRACE = re.compile(r"(\{[123!] |\})")
+_MARK = re.compile(r"\{[123!] [^{}]*[^\W\d]{2}[^{}]*\}")
+_EXAMPLE = "It closed {2 on Friday}."
 _HELD_OUT_ONE_IN = 10
+
+T = TypeVar("T")
 
 
 class Grade(IntEnum):
@@ -46,12 +51,12 @@ class Marked:
 
     @property
     def is_held_out(self) -> bool:
-        """Whether the shipped encoder never learnt from it, so that a classifier can."""
-        return is_held_out(self.text)
+        """Whether the recipe keeps it from the encoder, so that a classifier can learn from it."""
+        return digest(self.text) % _HELD_OUT_ONE_IN == 0
 
 
-def is_held_out(text: str) -> bool:
-    return zlib.crc32(text.encode()) % _HELD_OUT_ONE_IN == 0
+def digest(text: str) -> int:
+    return zlib.crc32(text.encode(errors="replace"))
 
 
 def parse_marks(marked: str, genre: str = "") -> Marked:
@@ -70,6 +75,8 @@ def parse_marks(marked: str, genre: str = "") -> Marked:
         elif _BRACE.fullmatch(piece):
             opened.append(len(phrases))
             phrases.append(Phrase(len(text), len(text), _GRADES[piece[1]]))
+        elif "{" in piece:
+            raise ValueError("a { is not followed by 1, 2, 3 or ! and a space")
         else:
             text += piece
     if opened:
@@ -77,21 +84,43 @@ def parse_marks(marked: str, genre: str = "") -> Marked:
     return Marked(text, tuple(phrases), genre)
 
 
-def read_marks(path: Path) -> list[Marked]:
+def read_marks(path: Path, encoding: str | None = None) -> list[Marked]:
     """Read a marked sentence a line, or JSON Lines with the keys `marked` and maybe `genre`."""
-    sentences = []
-    with open_text(path) as file:
-        for number, line in enumerate(map(str.strip, file), 1):
-            if not line:
-                continue
-            try:
-                record = json.loads(line) if line.startswith('{"') else {"marked": line}
-                sentences.append(parse_marks(record["marked"], str(record.get("genre", ""))))
-            except (ValueError, KeyError, TypeError) as error:
-                raise SentpruneError(
-                    f"{path}, line {number}, is not a marked sentence ({error}). "
-                    "Write it like: It closed {2 on Friday}."
-                ) from None
+
+    def parse(record: dict[str, str]) -> Marked:
+        return parse_marks(record["marked"], str(record.get("genre", "")))
+
+    sentences = _read(path, encoding, "marked", parse, f"Write it like: {_EXAMPLE}")
     if not any(sentence.phrases for sentence in sentences):
-        raise SentpruneError(f"{path} has no marks. Write them like: It closed {{2 on Friday}}.")
+        raise SentpruneError(f"{path} has no marks. Write them like: {_EXAMPLE}")
     return sentences
+
+
+def read_prose(path: Path, encoding: str | None = None) -> list[str]:
+    """Read a sentence a line, or JSON Lines with the key `text`."""
+    return _read(
+        path, encoding, "text", lambda each: str(each["text"]), "Give one sentence a line."
+    )
+
+
+def looks_like_marks(head: str) -> bool:
+    """Whether the start of a file has marks in a quarter of its lines."""
+    if "@data" in head.lower():  # ARFF's sparse rows look the same
+        return False
+    lines = [line for line in head.splitlines() if line.strip()]
+    return 4 * sum(bool(_MARK.search(line)) for line in lines) > len(lines)
+
+
+def _read(
+    path: Path, encoding: str | None, key: str, parse: Callable[[dict[str, str]], T], fix: str
+) -> list[T]:
+    found = []
+    with open_text(path, encoding) as file:
+        for number, line in enumerate(map(str.strip, file), 1):
+            try:
+                if line:
+                    found.append(parse(json.loads(line) if line.startswith('{"') else {key: line}))
+            except (ValueError, KeyError, TypeError) as error:
+                cause = f"it has no {key!r}" if isinstance(error, KeyError) else error
+                raise SentpruneError(f"Cannot read {path}, line {number}: {cause}. {fix}") from None
+    return found

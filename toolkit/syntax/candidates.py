@@ -1,12 +1,13 @@
 """Removal candidates: the subtrees of a sentence, their complements and single words."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import Literal
 
-from sentprune.syntax.sentence import Sentence, Token
+from sentprune.syntax.sentence import NO_HEAD, Sentence, Span, Token
 
-Kind = Literal["word", "subtree", "complement"]
+Kind = Literal["word", "subtree", "complement", "span"]
 _FILTERED_TAGS = ("DET", "ADP", "PRON", "PUNCT")
 _OPENERS = {")": "(", "]": "[", "}": "{"}
 
@@ -19,7 +20,7 @@ class Candidate:
     tokens: tuple[Token, ...]
     kind: Kind
     head: Token
-    """The top of the subtree; for a complement, the root of the sentence."""
+    """The top of the subtree or span; for a complement, the root of the sentence."""
     excluded: Token | None = None
     """For a complement, the top of the subtree that it leaves."""
     # Derived once, since most features read them.
@@ -47,7 +48,7 @@ class Candidate:
 
     @property
     def parent(self) -> Token | None:
-        return None if self.kind == "complement" else self.sentence[self.head.head]
+        return None if self.head.head == NO_HEAD else self.sentence[self.head.head]
 
     @property
     def before(self) -> Token | None:
@@ -60,19 +61,24 @@ class Candidate:
         return self.sentence[following] if following < len(self.sentence) else None
 
     @property
+    def stretches(self) -> list[Span]:
+        """The indices of the first and the last token of each unbroken part."""
+        indices = self.indices
+        if indices[-1] - indices[0] < len(indices):
+            return [(indices[0], indices[-1])]
+        breaks = [i for i in range(1, len(indices)) if indices[i] > indices[i - 1] + 1]
+        return [(indices[a], indices[b - 1]) for a, b in pairwise([0, *breaks, len(indices)])]
+
+    @property
     def text(self) -> str:
         """The candidate as the source spells it, with an ellipsis for each gap."""
-        stretches: list[list[int]] = []
-        for position, token in enumerate(self.tokens):
-            if position and token.index == self.tokens[position - 1].index + 1:
-                stretches[-1][1] = token.end
-            else:
-                stretches.append([token.start, token.end])
-        return " … ".join(self.sentence.text[start:end] for start, end in stretches)
+        sentence = self.sentence
+        parts = (sentence.text[sentence[a].start : sentence[b].end] for a, b in self.stretches)
+        return " … ".join(parts)
 
 
-def candidates(sentence: Sentence) -> list[Candidate]:
-    """Every candidate of `sentence`, in the order of the subtrees' heads."""
+def candidates(sentence: Sentence, spans: Iterable[range] = ()) -> list[Candidate]:
+    """The tree's candidates in the order of their heads, then any other `spans` of tokens."""
     found: dict[tuple[int, ...], Candidate] = {}
     word_count = sum(not token.is_punct for token in sentence)
 
@@ -96,6 +102,10 @@ def candidates(sentence: Sentence) -> list[Candidate]:
             offer(rest, "complement", sentence[sentence.root], head)
         elif _passes_filter(head):
             offer(members, "word", head, None)
+    for span in spans:
+        members = [sentence[index] for index in span]
+        if words := [token for token in members if not token.is_punct]:
+            offer(members, "span", min(words, key=lambda t: sentence.depths[t.index]), None)
     return list(found.values())
 
 

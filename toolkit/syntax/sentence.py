@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 Span = tuple[int, int]
 """Start and end (exclusive) of a stretch of characters or tokens."""
@@ -66,6 +67,8 @@ class Sentence:
     language: str = "en"
     constituents: Mapping[Span, str] | None = None
     """Phrase labels by token span, where the parser gives a constituency tree."""
+    notes: dict[type, Any] = field(default_factory=dict, init=False, repr=False, compare=False)
+    """What higher layers have worked out about it, by type, so that they do so once."""
 
     def __len__(self) -> int:
         return len(self.tokens)

@@ -1,4 +1,4 @@
-"""The word lists behind guards, grammar and mending. A language is one file in languages/."""
+"""The word lists behind the guards of logic, and mending. A language is one file in languages/."""
 
 import functools
 import re
@@ -28,13 +28,6 @@ class WordList:
     def __bool__(self) -> bool:
         return bool(self._by_first_word)
 
-    def starts_with(self, word: str) -> bool:
-        return word.lower() in self._by_first_word
-
-    def has_phrase(self, *words: str) -> bool:
-        phrase = tuple(word.lower() for word in words)
-        return phrase in self._by_first_word.get(phrase[0], ())
-
     def find(self, words: Sequence[str]) -> Iterator[range]:
         """The positions of every entry that occurs among the lower-case `words`."""
         for start, word in enumerate(words):
@@ -57,9 +50,8 @@ class Article:
 @dataclass(frozen=True)
 class Lexicon:
     negations: WordList = field(default_factory=WordList)
-    doubting_words: WordList = field(default_factory=WordList)
-    """Predicates that do not vouch for the clause under them: "deny", "unlikely"."""
     hedges: WordList = field(default_factory=WordList)
+    """Kept like negations, in a language whose costs no encoder has learnt."""
     conditions: WordList = field(default_factory=WordList)
     condition_verbs: WordList = field(default_factory=WordList)
     """Auxiliaries that make a clause a condition by coming first."""
@@ -69,54 +61,6 @@ class Lexicon:
     units: WordList = field(default_factory=WordList)
     complementisers: WordList = field(default_factory=WordList)
     """What may open a reported clause, and goes when that clause stands alone."""
-    optional_complementisers: WordList = field(default_factory=WordList)
-    reporting_verbs: WordList = field(default_factory=WordList)
-    """Verbs after which an optional complementiser may go: "said (that)"."""
-    optional_determiners: WordList = field(default_factory=WordList)
-    partitives: WordList = field(default_factory=WordList)
-    """Heads that may give way to their complement: "a number of seats"."""
-    needs_complement: WordList = field(default_factory=WordList)
-    """Nouns and adjectives that are incomplete without the phrase after them."""
-    needs_modifier: WordList = field(default_factory=WordList)
-    """Words that are incomplete without the one before them: "ago"."""
-    identifying_adjectives: WordList = field(default_factory=WordList)
-    titles: WordList = field(default_factory=WordList)
-    """What may stand before a person's name without being part of it."""
-    degree_words: WordList = field(default_factory=WordList)
-    linking_adverbs: WordList = field(default_factory=WordList)
-    """Adverbs that join two clauses as a conjunction would."""
-    verb_frames: WordList = field(default_factory=WordList)
-    """A verb's lemma and a preposition that it needs, even beside an object: "deprive of"."""
-    clause_verbs: WordList = field(default_factory=WordList)
-    """Verbs that need a clause beside their object: "urge them to go"."""
-    genitives: WordList = field(default_factory=WordList)
-    complete_verbs: WordList = field(default_factory=WordList)
-    """Verbs that can end a clause, with neither object nor prepositional phrase."""
-    binding_prepositions: WordList = field(default_factory=WordList)
-    """Prepositions that usually mark an argument, not a circumstance."""
-    pairing_words: WordList = field(default_factory=WordList)
-    """Words that need both halves of a coordination."""
-    incomplete_passives: WordList = field(default_factory=WordList)
-    """Verbs whose passive cannot end a clause: "was based"."""
-    particles: WordList = field(default_factory=WordList)
-    likening_words: WordList = field(default_factory=WordList)
-    """Prepositions whose noun is a predicate: "seen as a friend"."""
-    prefixes: WordList = field(default_factory=WordList)
-    name_links: WordList = field(default_factory=WordList)
-    """Prepositions that stand inside names: "Bank of England"."""
-    subordinators: WordList = field(default_factory=WordList)
-    """Prepositions that may also open a clause."""
-    floating_words: WordList = field(default_factory=WordList)
-    """What may follow a plural subject: "Ann and Bo each won"."""
-    focus_words: WordList = field(default_factory=WordList)
-    """Adverbs before a verb that restrict a phrase after it: "only opens on Mondays"."""
-    leaning_adverbs: WordList = field(default_factory=WordList)
-    """Adverbs that belong to a subordinator after them: "shortly before"."""
-    times: WordList = field(default_factory=WordList)
-    """Nouns that say when, even with no preposition. The rules on neighbouring words need them."""
-    set_phrases: WordList = field(default_factory=WordList)
-    correlatives: WordList = field(default_factory=WordList)
-    """Two words that work together at a distance. "more" stands for any comparative."""
     article: Article | None = None
     dateline: re.Pattern[str] | None = None
 

@@ -1,21 +1,18 @@
 """Meeting a length, as measured after mending: for one sentence, or shared among many."""
 
 import itertools
-import math
 import re
 from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from sentprune.compressors.decoding.branching import best_with_needs
 from sentprune.compressors.decoding.decoder import Decoder
-from sentprune.compressors.decoding.lattice import Knapsack
+from sentprune.compressors.decoding.search import Knapsack
 from sentprune.text.lexicon import load_lexicon
 from sentprune.text.mending import Cut
 
 Measure = Callable[[str], int]
 _TIGHT_MARK = re.compile(r"\S(?:--+|[—–…,;]|\.\.+)(?=[^\W\d])")
-_TRIES_A_BRANCH = 20
 MAX_TRIES = 200
 """Sets mended at one limit before the search settles for a limit one lower."""
 
@@ -31,11 +28,10 @@ class Fitter:
         # Two words on either side of a tight dash may count as one.
         dashes = len(_TIGHT_MARK.findall(decoder.words.sentence.text))
         self.overhead += dashes * min(0, measure("x—x") - measure("x x"))
-        costs = [self._least_cost(word, base) for word in range(len(decoder.words))]
-        self._values, self._costs = values, costs
-        self.knapsack = Knapsack(decoder.lattice, values, costs)
+        lengths = [self._least_length(word, base) for word in range(len(decoder.words))]
+        self.knapsack = Knapsack(decoder.search, values, lengths)
 
-    def _least_cost(self, index: int, base: int) -> int:
+    def _least_length(self, index: int, base: int) -> int:
         words = self._decoder.words
         article = load_lexicon(words.sentence.language).article
         text = words.text(index).removesuffix(".")  # its stop may double as the final one
@@ -45,10 +41,10 @@ class Fitter:
 
     def within(self, limit: int) -> Cut:
         """The best result of at most `limit`, else the shortest there is."""
-        room = min(limit - self.overhead, self.knapsack.total_cost)
-        least = self.knapsack.least_cost
+        room = min(limit - self.overhead, self.knapsack.longest)
+        least = self.knapsack.shortest
         if limit >= self._measure(self._decoder.words.sentence.text):
-            room = self.knapsack.total_cost
+            room = self.knapsack.longest
         shortest: tuple[int, Cut] | None = None
         for attempt in range(max(room, least), least - 1, -1):
             tries = 0
@@ -63,24 +59,10 @@ class Fitter:
             if tries < MAX_TRIES:
                 break
         assert shortest is not None
-        return self._branch(limit) or shortest[1]
+        return shortest[1]
 
-    def _branch(self, limit: int) -> Cut | None:
-        """Slower, but it finds the results that building the needs into the tree ruled out."""
-        decoder = self._decoder
-
-        def best(values: Sequence[float]) -> list[int]:
-            knapsack = Knapsack(decoder.bare_lattice, values, self._costs)
-            ranked = itertools.islice(knapsack.ranked(limit - self.overhead), _TRIES_A_BRANCH)
-            return next(
-                (k for k in ranked if self._measure(decoder.mender.cut(k).text) <= limit), []
-            )
-
-        kept = best_with_needs(best, self._values, dict.fromkeys(decoder.needs, math.inf))
-        return decoder.mender.cut(kept) if kept else None
-
-    def at_cost(self, cost: int) -> Cut:
-        return self._decoder.mender.cut(next(self.knapsack.ranked(cost)))
+    def at_length(self, length: int) -> Cut:
+        return self._decoder.mender.cut(next(self.knapsack.ranked(length)))
 
 
 def share(decoders: Sequence[Decoder], limit: int, measure: Measure) -> list[Cut]:
@@ -88,18 +70,18 @@ def share(decoders: Sequence[Decoder], limit: int, measure: Measure) -> list[Cut
     fitters = [Fitter(decoder, decoder.filling_values, measure) for decoder in decoders]
     if len(fitters) == 1:
         return [fitters[0].within(limit)]
-    least = sum(fitter.knapsack.least_cost for fitter in fitters)
+    least = sum(fitter.knapsack.shortest for fitter in fitters)
     room = max(least, limit - sum(fitter.overhead for fitter in fitters))
     spent = _allocate(fitters, room)
     cuts: dict[tuple[int, int], Cut] = {}
     while True:
         left, chosen = room, []
         for index in reversed(range(len(fitters))):
-            cost = int(spent[index][left])
-            if (index, cost) not in cuts:
-                cuts[index, cost] = fitters[index].at_cost(cost)
-            chosen.append(cuts[index, cost])
-            left -= cost
+            length = int(spent[index][left])
+            if (index, length) not in cuts:
+                cuts[index, length] = fitters[index].at_length(length)
+            chosen.append(cuts[index, length])
+            left -= length
         excess = sum(measure(cut.text) for cut in chosen) - limit
         if excess <= 0 or room == least:
             return chosen[::-1]
@@ -112,12 +94,12 @@ def _allocate(fitters: Sequence[Fitter], room: int) -> list[np.ndarray]:
     spent = []
     for fitter in fitters:
         curve = fitter.knapsack.curve[: room + 1]
-        best, costs = np.full(room + 1, -np.inf), np.zeros(room + 1, np.int32)
-        for cost in np.flatnonzero(curve > np.concatenate([[-np.inf], curve[:-1]])):
-            offer = totals[: room + 1 - cost] + curve[cost]
-            better = offer > best[cost:]
-            np.copyto(best[cost:], offer, where=better)
-            np.copyto(costs[cost:], cost, where=better)
+        best, lengths = np.full(room + 1, -np.inf), np.zeros(room + 1, np.int32)
+        for length in np.flatnonzero(curve > np.concatenate([[-np.inf], curve[:-1]])):
+            offer = totals[: room + 1 - length] + curve[length]
+            better = offer > best[length:]
+            np.copyto(best[length:], offer, where=better)
+            np.copyto(lengths[length:], length, where=better)
         totals = best
-        spent.append(costs)
+        spent.append(lengths)
     return spent

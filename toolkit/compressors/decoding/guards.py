@@ -1,144 +1,83 @@
-"""Guards of meaning: words that must stay while another does."""
+"""Which stretches of a sentence may go, and at what penalty."""
 
-import unicodedata
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable
 
-from sentprune.compressors.decoding.constraints import Need
-from sentprune.compressors.decoding.grammar import as_words
-from sentprune.syntax.sentence import NO_HEAD, Sentence, Token
-from sentprune.text.lexicon import Lexicon, load_lexicon
+import numpy as np
+from numpy.typing import NDArray
+
+from sentprune.compressors.decoding import requirements
+from sentprune.compressors.decoding.requirements import Requirement
+from sentprune.compressors.decoding.search import Gaps
+from sentprune.encoder.costs import Costs
+from sentprune.encoder.marks import Grade
+from sentprune.syntax.sentence import NO_HEAD
 from sentprune.text.words import Words
 
-_CONTENT = ("VERB", "NOUN", "PROPN", "ADJ", "NUM", "PRON")
-_CLAUSES = ("ccomp", "xcomp", "csubj", "parataxis")
-_REACH = 3
+MIN_PHRASE = 0.3
+"""The least probability, for a span to go, that grammar can do without it."""
+MAX_ESSENTIAL = 0.4
+"""The highest probability, for a span to go, that its loss misleads."""
+_ON_TREE, _OFF_TREE = 0.5, -1.0
+"""What the parser's view adds to the encoder's log-odds that a span is a phrase."""
+_RISK_WEIGHT = 1.0
+_LAST_RESORT = 1e3
 
 
-def guards_of(words: Words) -> list[tuple[int, int]]:
-    """Pairs of words: while the first stays, so must the second."""
-    sentence = words.sentence
-    lexicon = load_lexicon(sentence.language)
-    guards = (_qualifiers, _doubts, _conditions, _numbers)
-    return [pair for guard in guards for pair in as_words(words, guard(sentence, lexicon))]
+def gap_penalties(
+    words: Words, costs: Costs | None, pinned: Collection[int], *, guards: bool
+) -> Gaps:
+    """Without `guards` only pins are firm, and grammar gives way if nothing else fits."""
+    off_tree = _breaking(words, requirements.grammar(words.sentence))
+    if costs is None:
+        gaps = np.where(off_tree, np.inf, 0.0)
+        doubts = np.zeros_like(gaps)
+    else:
+        phrase, essential = _span_probabilities(words, costs, off_tree)
+        essential *= guards
+        doubts = -np.log((phrase * (1 - essential)).clip(1e-9))
+        may_go = (phrase >= MIN_PHRASE) & (essential <= MAX_ESSENTIAL)
+        gaps = _joined(np.where(may_go, _RISK_WEIGHT * doubts, np.inf))
+    gaps[_breaking(words, requirements.lists(words.sentence))] = np.inf
+    if guards:
+        gaps[_breaking(words, requirements.logic(words.sentence))] = np.inf
+    else:
+        gaps = np.minimum(gaps, _LAST_RESORT + doubts)
+    for word in pinned:
+        gaps[: word + 1, word + 1 :] = np.inf
+    return gaps
 
 
-def _is_negation(token: Token, lexicon: Lexicon) -> bool:
-    is_answer = token.upos == "INTJ" and token.relation == "discourse"
-    return not is_answer and (token in lexicon.negations or token.has("Polarity", "Neg"))
+def _span_probabilities(
+    words: Words, costs: Costs, off_tree: NDArray[np.bool_]
+) -> tuple[Gaps, Gaps]:
+    """Laid out like gaps: that the span is a phrase, and that it is essential if so."""
+    first = np.array([*(costs.first_word[word.tokens[0]] for word in words), len(costs)])[:, None]
+    last = np.array([-1, *(costs.last_word[word.tokens[-1]] for word in words)])[None, :]
+    at = first.clip(0, len(costs) - 1), last.clip(0)
+    log_odds = costs.phrase_odds[at] + np.where(off_tree, _OFF_TREE, _ON_TREE)
+    phrase = np.triu((first <= last) * (1 + np.tanh(log_odds / 2)) / 2, 1)
+    return phrase, costs.phrase_grades[..., Grade.ESSENTIAL][at].astype(float)
 
 
-def _qualifiers(sentence: Sentence, lexicon: Lexicon) -> Iterator[Need]:
-    """A word keeps its negation and its hedge."""
-    for token in sentence:
-        negates = _is_negation(token, lexicon)
-        is_modifier = token.upos != "VERB" or token.relation == "amod"
-        if not negates and not (is_modifier and token in lexicon.hedges):
-            continue
-        qualified = token
-        while qualified.head != NO_HEAD:
-            yield qualified.head, token.index
-            qualified = sentence[qualified.head]
-            # "no longer works", "no witness said", "under no circumstances may": the verb too.
-            is_aside = (
-                token.index > max(qualified.head, 0) and sentence[token.index - 1].text == ","
-            )
-            is_adverb = qualified.relation in ("advmod", "aux", "cop") and not is_aside
-            is_fronted = qualified.relation in ("nsubj", "obl") and qualified.index < qualified.head
-            if not (is_adverb or (negates and is_fronted)):
-                break
-        # Parsers often hang such a word on the wrong side, so the next word is bound too.
-        if token.upos in ("ADV", "PART", "DET", "ADP"):
-            for following in sentence.tokens[token.index + 1 : token.index + 1 + _REACH]:
-                if following.is_punct or following.relation in ("cc", "mark"):
-                    break
-                if following.upos in _CONTENT:
-                    yield following.index, token.index
-                    break
+def _joined(spans: Gaps) -> Gaps:
+    """Neighbouring spans may go together, for the sum of their penalties."""
+    gaps = spans.copy()
+    for start, stop in np.argwhere(np.isfinite(spans))[::-1].tolist():
+        np.minimum(gaps[start], spans[start, stop] + gaps[stop], out=gaps[start])
+    return gaps
 
 
-def _doubts(sentence: Sentence, lexicon: Lexicon) -> Iterator[Need]:
-    """A clause keeps the predicate that denies it or does not vouch for it."""
-    for token in sentence:
-        dependents = sentence.dependents(token.index)
-        is_modal = any(t.xpos == "MD" and t.lemma not in ("will", "can") for t in dependents)
-        if token in lexicon.doubting_words or is_modal:
-            yield from ((t.index, token.index) for t in dependents if t.relation in _CLAUSES)
-        if token in lexicon.doubting_words:
-            if token.relation == "parataxis":
-                yield token.head, token.index
-            # The clause may hang on a noun: "the claim that", "rejected reports that".
-            for noun in (token, *sentence.dependents(token.index, "obj")):
-                yield from ((t.index, token.index) for t in sentence.dependents(noun.index, "acl"))
-
-
-def _conditions(sentence: Sentence, lexicon: Lexicon) -> Iterator[Need]:
-    """A claim keeps its condition, and the condition its "if"."""
-    for phrase in lexicon.conditions.find([token.text.lower() for token in sentence]):
-        if sentence[phrase[0]].upos == "PRON":  # Portuguese "se" is also a pronoun
-            continue
-        top = min((sentence[i] for i in phrase), key=lambda token: sentence.depths[token.index])
-        if (
-            top.relation in ("mark", "case", "advmod")
-            and len(sentence.subtrees[top.index]) <= _REACH
-        ):
-            top = sentence[top.head]
-        for index in phrase:
-            yield top.index, index
-            yield from ((claim, index) for claim in _up_to_predicate(sentence, top.head))
-        # "if the bill rises" is another condition than "if the bill rises above the limit".
-        after = [
-            t for t in sentence.dependents(top.index) if t.index > top.index and not t.is_punct
-        ]
-        yield from ((top.index, dependent.index) for dependent in after[:1])
-    for token in sentence:  # "Should it rain, ..."
-        is_inverted = token.relation == "aux" and sentence.subtrees[token.head][0] == token.index
-        if is_inverted and token in lexicon.condition_verbs:
-            clause = sentence[token.head]
-            if clause.relation in ("advcl", "ccomp"):
-                yield clause.head, clause.index
-
-
-def _up_to_predicate(sentence: Sentence, index: int) -> Iterator[int]:
-    """Parsers often hang a condition on the nearest noun, though it limits the verb above."""
-    while index != NO_HEAD:
-        yield index
-        if sentence[index].upos in ("VERB", "AUX") or sentence.dependents(index, "cop"):
-            return
-        index = sentence[index].head
-
-
-def _numbers(sentence: Sentence, lexicon: Lexicon) -> Iterator[Need]:
-    """A number keeps its sign, currency, bound and unit, and they keep the number."""
-    numbers = {t.index for t in sentence if t.upos == "NUM" or t.text[0].isdigit()}
-    if not numbers:
-        return
-    forms = [token.text.lower() for token in sentence]
-    # Each token of an amount, with the number that it belongs to.
-    owners = {index: index for index in numbers}
-    for index in sorted(numbers):
-        if index - 1 in numbers:
-            owners[index] = owners[index - 1]
-        elif index and _is_currency(sentence[index - 1]):
-            owners[index - 1] = index
-        elif index - 2 in numbers and _is_range(*sentence.tokens[index - 2 : index + 1]):
-            owners[index - 1] = owners[index] = owners[index - 2]
-    after = sorted([*lexicon.units.find(forms), *lexicon.bounds_after.find(forms)], key=min)
-    for phrase in after:
-        if phrase[0] - 1 in owners:
-            owners.update(dict.fromkeys(phrase, owners[phrase[0] - 1]))
-    for phrase in lexicon.bounds.find(forms):
-        if phrase[-1] + 1 in owners and phrase[0] not in owners:
-            owners.update(dict.fromkeys(phrase, owners[phrase[-1] + 1]))
-    for index, number in owners.items():
-        if index != number:
-            yield number, index
-            yield index, number
-
-
-def _is_range(low: Token, between: Token, high: Token) -> bool:
-    """As in "10 to 15"."""
-    return low.head in (high.index, high.head) and (not between.is_punct or between.text in "-–")
-
-
-def _is_currency(token: Token) -> bool:
-    return unicodedata.category(token.text[-1]) == "Sc"
+def _breaking(words: Words, required: Iterable[Requirement]) -> NDArray[np.bool_]:
+    """Laid out like gaps: whether a word outside the gap requires one inside it."""
+    count = len(words)
+    # For each word, the first and the last that require it.
+    first, last = list(range(count)), list(range(count))
+    for token, needed in required:
+        word, other = words.of_token[token], words.of_token[needed]
+        if token != NO_HEAD and word is not None and other is not None:
+            first[other], last[other] = min(first[other], word), max(last[other], word)
+    places = np.arange(count + 1)
+    inside = places[:, None] < places[None, :]  # at [i, j]: word j - 1 lies at or after i
+    earliest = np.minimum.accumulate(np.where(inside, [count, *first], count), axis=1)
+    latest = np.maximum.accumulate(np.where(inside, [-1, *last], -1), axis=1)
+    return np.asarray((earliest < places[:, None]) | (latest >= places[None, :]))

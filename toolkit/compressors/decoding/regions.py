@@ -9,7 +9,7 @@ from sentprune.compressors.passage import Region
 from sentprune.text.mending import Cut
 
 _CLINGING_MARKS = re.compile(r"(?<=\S)[^\w\s]+")
-_PRICE_STEP, _MAX_STEPS = 0.04, 60
+_FIRST_RISE, _GROWTH, _MAX_STEPS = 0.004, 1.25, 56
 
 
 def region_length(cut: Cut, region: Region) -> int:
@@ -27,13 +27,13 @@ def _position(cut: Cut, edge: int) -> int:
 def fit_regions(decoder: Decoder, regions: Sequence[Region]) -> Cut:
     """Keep all that fits, by raising the price of a character in each region that is too long."""
     values = list(decoder.filling_values)
-    for _ in range(_MAX_STEPS):
-        cut = decoder.mender.cut(decoder.lattice.best(values))
+    for step in range(_MAX_STEPS):
+        cut = decoder.mender.cut(decoder.search.best(values))
         over = [
             r for r in regions if r.max_chars is not None and region_length(cut, r) > r.max_chars
         ]
         if not over:
             break
         for word in decoder.words.touching((region.start, region.end) for region in over):
-            values[word] -= _PRICE_STEP * len(decoder.words.text(word))
+            values[word] -= _FIRST_RISE * _GROWTH**step * len(decoder.words.text(word))
     return cut

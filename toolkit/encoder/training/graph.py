@@ -74,12 +74,15 @@ class _Builder:
         total, epsilon = self.node("Add", states, residue), self.config.layer_norm_eps
         return self.node("LayerNormalization", total, gain, bias, epsilon=epsilon)
 
-    def embed(self, ids: str) -> str:
-        steps, scales = _quantise(self.state[_WORDS], _EMBEDDING_LEVELS)
+    def embed(self, ids: str, levels: int) -> str:
+        steps, scales = _quantise(self.state[_WORDS], levels)
         rows = self.node("Gather", self.constant(_WORDS, steps), ids)
         scale = self.node("Gather", self.constant(_WORDS + _SCALE, scales), ids)
         words = self.node("Mul", self.node("Cast", rows, to=TensorProto.FLOAT), scale)
-        table = self.constant(_PLACES, self.state[_PLACES][: WINDOW + 2] + self.state[_TYPES][0])
+        # RoBERTa counts places from past its padding id.
+        first = self.config.pad_token_id + 1 if self.config.model_type == "roberta" else 0
+        by_place = self.state[_PLACES][first : first + WINDOW + 2] + self.state[_TYPES][0]
+        table = self.constant(_PLACES, by_place)
         zero, length = self.constant("zero", np.zeros(1, int)), self.node("Shape", ids, start=1)
         places = self.node("Slice", table, zero, length)
         return self.add_and_norm(words, places, "encoder.embeddings")
@@ -100,10 +103,13 @@ class _Builder:
         )
 
 
-def to_graph(tagger: Tagger) -> bytes:
-    """A graph from `ids` of shape (1, n) to the head's outputs, of shape (1, n, outputs)."""
+def to_graph(tagger: Tagger, *, to_ship: bool = True) -> bytes:
+    """A graph from `ids` of shape (1, n) to the head's outputs, of shape (1, n, outputs).
+
+    One that is not `to_ship` spends all eight bits on its word embeddings.
+    """
     builder = _Builder(tagger)
-    states = builder.embed("ids")
+    states = builder.embed("ids", _EMBEDDING_LEVELS if to_ship else np.iinfo(np.int8).max)
     for index in range(builder.config.num_hidden_layers):
         states = builder.layer(states, f"encoder.encoder.layer.{index}")
     head = builder.constant("head.weight", builder.state["head.weight"].T)

@@ -92,6 +92,10 @@ class Tagger(torch.nn.Module):  # type: ignore[misc]
         self.encoder.embeddings.requires_grad_(False)
         self.encoder.encoder.layer[:count].requires_grad_(False)
 
+    def freeze_words(self) -> None:
+        """Frozen, rare words stay comparable with the rest, and steps are cheaper."""
+        self.encoder.embeddings.word_embeddings.requires_grad_(False)
+
     def set_dropout(self, probability: float) -> None:
         for module in self.modules():
             if isinstance(module, torch.nn.Dropout):

@@ -8,14 +8,13 @@ import pytest
 from sentprune.compressors.method import load_method
 from sentprune.compressors.methods.neural.labels import label_pairs
 from sentprune.compressors.methods.neural.method import Neural
-from sentprune.compressors.proofreading.reader import Proofreader
 from sentprune.datasets.corpora import load_pairs
 from sentprune.datasets.pairs import Pair
 from sentprune.encoder.pieces import word_scores
 from sentprune.errors import SentpruneError, SentpruneWarning
 from sentprune.metrics.words import size
-from sentprune.storage.model_file import ModelFile
 
+pytestmark = pytest.mark.torch
 TEXTS = [pair.text for pair in load_pairs("sample", "dev")]
 
 
@@ -138,7 +137,6 @@ def test_the_recipe_builds_every_model_and_resumes(cli, tiny_encoder, tmp_path, 
     from sentprune.compressors.methods.neural import recipe
 
     sizes = {"LAYERS": 2, "FROZEN_LAYERS": 1, "GENTLE_LAYERS": 1, "GENTLE_WIDTH": 32}
-    sizes |= {"PROOFREADER_LAYERS": 2}
     for name, value in (dict.fromkeys(("DEEP", "SMALL", "CASED"), tiny_encoder) | sizes).items():
         monkeypatch.setattr(recipe, name, value)
     monkeypatch.setattr(recipe, "load_pairs", lambda _, split: load_pairs("sample", split)[:20])
@@ -154,11 +152,6 @@ def test_the_recipe_builds_every_model_and_resumes(cli, tiny_encoder, tmp_path, 
     command = ("compress", "--lines", "--no-guards", "--model")
     headline, gentle = (cli(*command, path, stdin=lines).out for path in paths)
     assert 0 < len(headline) < len(gentle) < len(lines)
-
-    assert [load_method(path).is_proofread for path in paths] == [True, False]
-    paths.append(tmp_path / "proofreader.model")
-    proofreader = Proofreader.from_members(ModelFile.read(paths[-1]).members)
-    assert proofreader.score(TEXTS[0]).mean() < 0  # most words follow no cut
 
     built = [path.read_bytes() for path in paths]
     for path in (*paths, tmp_path / "headline.safetensors", tmp_path / "cased-lessons.npy"):

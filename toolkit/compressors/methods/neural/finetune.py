@@ -23,8 +23,7 @@ def fine_tune(training: Training) -> tuple[bytes, str]:
     tagger = _start(training.start_from or DEFAULT_START)
     labelled = label_pairs(training.train)
     batch_size = min(max(len(labelled) // _STEPS_AN_EPOCH, 8), 64)
-    # Frozen, the words that few pairs hold stay comparable with the rest, and steps are cheaper.
-    tagger.encoder.embeddings.word_embeddings.requires_grad_(False)
+    tagger.freeze_words()
     enough = math.ceil(_FEWEST_STEPS / math.ceil(len(labelled) / batch_size))
     epochs = training.epochs or min(max(enough, _EPOCHS), _MOST_EPOCHS)
     tagger.fit(labelled, Schedule(epochs, batch_size, _LEARNING_RATE, training.seed))

@@ -54,11 +54,7 @@ class Neural(Scorer, Method):
         return method
 
     def to_file(self) -> ModelFile:
-        settings = {
-            "threshold": self.threshold,
-            "adjustment": astuple(self.adjustment),
-            "proofread": self.is_proofread,
-        }
+        settings = {"threshold": self.threshold, "adjustment": astuple(self.adjustment)}
         return ModelFile("neural", self.parser, self.data, settings, self.to_members())
 
     @classmethod
@@ -66,7 +62,6 @@ class Neural(Scorer, Method):
         method = cls.from_members(file.members)
         method.threshold = float(file.settings["threshold"])
         method.adjustment = Adjustment(*map(float, file.settings.get("adjustment", ())))
-        method.is_proofread = bool(file.settings.get("proofread"))
         if not np.isfinite(method._margins(["A trial."])).all():
             raise ValueError("scores that are not numbers")
         return method

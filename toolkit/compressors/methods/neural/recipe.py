@@ -1,4 +1,4 @@
-"""How the shipped models are made. The passes over news are as long as CPU time allowed."""
+"""How `headline` and `gentle` are made."""
 
 import copy
 from collections.abc import Callable, Sequence
@@ -6,21 +6,18 @@ from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
-import safetensors.torch
 import torch
 
 from sentprune.compressors.methods.neural.labels import Labelled, label_pairs
 from sentprune.compressors.methods.neural.method import Neural
 from sentprune.compressors.methods.neural.threshold import Adjustment, Scores
-from sentprune.compressors.proofreading.lessons import flawed
-from sentprune.compressors.proofreading.reader import Proofreader
 from sentprune.datasets.corpora import load_pairs
 from sentprune.datasets.pairs import Pair
 from sentprune.encoder.training.fitting import Schedule
 from sentprune.encoder.training.graph import to_graph
 from sentprune.encoder.training.pruning import narrow
+from sentprune.encoder.training.stages import Stages
 from sentprune.encoder.training.tagger import Tagger
-from sentprune.storage.files import replace_bytes
 from sentprune.syntax.normalise import normalise
 
 DEEP, SMALL = "sentence-transformers/all-MiniLM-L12-v2", "sentence-transformers/all-MiniLM-L6-v2"
@@ -48,15 +45,12 @@ GENTLE_ADJUSTMENT = Adjustment(sentence=0.9, word=0.5, levelling=0.5)
 GENTLE_RATIO = 0.717
 """Of dev. Held-out training documents come out about 0.01 shorter."""
 
-PROOFREADER_LAYERS, PROOFREADER_SCHEDULE = 6, Schedule(1, 32, 2e-4)
-NEWS_CUT_TWICE, EDITED_CUTS = 120_000, 4
-
 
 class Recipe:
     """Each stage is kept in `folder`, and not run again while it is there."""
 
     def __init__(self, news: Sequence[Pair], prose: Sequence[str], folder: Path) -> None:
-        self._news, self._folder = news, folder
+        self._news, self._folder, self._stages = news, folder, Stages(folder)
         corpora = ("google", "written", "broadcast")
         texts = [pair.text for corpus in corpora for pair in load_pairs(corpus, "train")]
         texts += (text for text in prose if len(text.split()) in PROSE_WORDS)
@@ -68,44 +62,39 @@ class Recipe:
 
     def build(self) -> None:
         headline = _export(self.headline(), "google", HEADLINE_RATIO, Adjustment())
-        headline.is_proofread = True
         headline.to_file().write(self._folder / "headline.model")
         gentle = _export(self.gentle(), "written+broadcast", GENTLE_RATIO, GENTLE_ADJUSTMENT)
         gentle.to_file().write(self._folder / "gentle.model")
-        tagger = self.proofreader()
-        proofreader = Proofreader(to_graph(tagger), tagger.splitter.definition)
-        proofreader.to_file().write(self._folder / "proofreader.model")
 
     def headline(self) -> Tagger:
         """Real text comes last, since the other pairs have lost their numbers and rare words."""
         real = load_pairs("google", "train")
-        return self._stage("headline", self.deep(), _on_news(real, FINISH_SCHEDULE))
+        return self._stages.weights("headline", self.deep(), _on_news(real, FINISH_SCHEDULE))
 
     def deep(self) -> Tagger:
         pairs = _short(self._news)[-HEADLINE_PAIRS:]
-        return self._stage("deep", _lower_layers(DEEP), _on_news(pairs, HEADLINE_SCHEDULE))
+        return self._stages.weights("deep", _lower_layers(DEEP), _on_news(pairs, HEADLINE_SCHEDULE))
 
     def small(self) -> Tagger:
         tagger = Tagger.pretrained(SMALL)
-        tagger.encoder.embeddings.word_embeddings.requires_grad_(False)
+        tagger.freeze_words()
         pairs = [*_short(self._news[:SMALL_PAIRS]), *load_pairs("google", "train")]
-        self._stage("small", tagger, _on_news(pairs, SMALL_SCHEDULE)).keep_layers(GENTLE_LAYERS)
+        self._stages.weights("small", tagger, _on_news(pairs, SMALL_SCHEDULE)).keep_layers(
+            GENTLE_LAYERS
+        )
         return tagger
 
     def teacher(self, name: str) -> Tagger:
         start = {"small": self.small, "deep": self.deep}.get(name, lambda: _lower_layers(CASED))()
-        return self._stage(
+        return self._stages.weights(
             f"{name}-teacher", start, lambda t: _mean_of_runs(t, self._edited, *TEACHERS[name])
         )
 
     def lessons(self, name: str) -> Scores:
         """A teacher's log-odds for each character of the unlabelled texts."""
-        path = self._folder / f"{name}-lessons.npy"
-        if not path.exists():
-            scores = np.concatenate(self.teacher(name).score(self._unlabelled))
-            with replace_bytes(path) as file:
-                np.save(file, scores)
-        return np.asarray(np.load(path), np.float32)
+        return self._stages.array(
+            f"{name}-lessons", lambda: np.concatenate(self.teacher(name).score(self._unlabelled))
+        )
 
     def gentle(self) -> Tagger:
         """A quick student of three unlike teachers, whose mean is better than any of them.
@@ -119,30 +108,7 @@ class Recipe:
         student = self.teacher("small")
         narrow(student, GENTLE_WIDTH, [example.text for example in self._edited[::2]])
         student.set_dropout(0.0)
-        return self._stage("gentle", student, lambda t: t.fit(taught, GENTLE_SCHEDULE))
-
-    def proofreader(self) -> Tagger:
-        def train(tagger: Tagger) -> None:
-            news = label_pairs(self._news)
-            edited = label_pairs(load_pairs("written", "train") + load_pairs("broadcast", "train"))
-            lessons = flawed([*news, *news[:NEWS_CUT_TWICE], *edited * EDITED_CUTS])
-            tagger.set_dropout(0.0)
-            tagger.fit(list(lessons), PROOFREADER_SCHEDULE)
-
-        start = Tagger.pretrained(DEEP)
-        start.keep_layers(PROOFREADER_LAYERS)
-        start.freeze_layers(1)
-        return self._stage("proofreader", start, train)
-
-    def _stage(self, name: str, tagger: Tagger, train: Callable[[Tagger], None]) -> Tagger:
-        path = self._folder / f"{name}.safetensors"
-        if path.exists():
-            tagger.load_state_dict(safetensors.torch.load_file(path))
-        else:
-            train(tagger)
-            with replace_bytes(path) as file:
-                file.write(safetensors.torch.save(tagger.cpu().state_dict()))
-        return tagger
+        return self._stages.weights("gentle", student, lambda t: t.fit(taught, GENTLE_SCHEDULE))
 
 
 def _lower_layers(encoder: str) -> Tagger:
