@@ -3,7 +3,6 @@
 import hashlib
 from dataclasses import KW_ONLY, dataclass, replace
 from functools import cached_property
-from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -13,8 +12,8 @@ from sentprune.benchmarks.classifiers.wording import counted
 from sentprune.benchmarks.report import signature
 from sentprune.classifiers.balance import BALANCERS
 from sentprune.classifiers.registry import make_classifier
+from sentprune.datasets.bundled_tables import BUNDLED_TABLES
 from sentprune.datasets.copies import group_copies, identical_rows
-from sentprune.datasets.load import kind_of
 from sentprune.datasets.table import KEEP, REMOVE, Table
 from sentprune.errors import SentpruneError, unknown_name, warn
 from sentprune.selection.folds import Split, cross_validation_splits
@@ -201,7 +200,7 @@ class Design:
 
 def is_bundled(data: str) -> bool:
     """Whether DATA on a command line names one of the tables that come with sentprune."""
-    return not Path(data).is_file() and kind_of(data) not in ("pairs", "labels", "table")
+    return data in BUNDLED_TABLES
 
 
 def units(table: Table) -> np.ndarray:

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import astuple
-from pathlib import Path
 
 from sentprune.benchmarks.compressors.benchmark import TABLE_6_SENTENCES, CompressorResults
 from sentprune.benchmarks.compressors.scoreboard import (
@@ -14,6 +13,7 @@ from sentprune.benchmarks.compressors.scoreboard import (
     bootstrap_tests,
 )
 from sentprune.benchmarks.compressors.scoring import HEADINGS
+from sentprune.benchmarks.compressors.systems import System
 from sentprune.benchmarks.report import (
     Cell,
     Estimate,
@@ -51,8 +51,7 @@ def report_results(results: CompressorResults, report: Report) -> None:
     report.add("differences", differences_table(tests, results.signature))
     if len(board.baselines) > 1:
         report.show(plot)
-    if report.folder:
-        _save_texts(results, report, report.folder)
+    save_texts(results.texts, (row.system for row in board.baselines), report)
     report.finish(scores)
 
 
@@ -193,12 +192,15 @@ def _f1_against_ratio(board: Scoreboard) -> Plot:
     return Plot(title, "character ratio", _F1, series, style="scatter", notes=[note])
 
 
-def _save_texts(results: CompressorResults, report: Report, folder: Path) -> None:
+def save_texts(texts: Sequence[str], systems: Iterable[System], report: Report) -> None:
+    """Under the report's folder, if it has one: the tables, the sentences and all outputs."""
+    if not (folder := report.folder):
+        return
     write_text(folder / "report.md", render([*report.findings, *report.tables], "markdown"))
-    write_text(folder / "sentences.txt", _lines(results.texts))
-    for row in results.scoreboard.baselines:
-        name = re.sub(r"[^\w.]+", "-", row.label).strip("-.")
-        write_text(folder / "outputs" / f"{name}.txt", _lines(row.system.outputs))
+    write_text(folder / "sentences.txt", _lines(texts))
+    for system in systems:
+        name = re.sub(r"[^\w.]+", "-", str(system)).strip("-.")
+        write_text(folder / "outputs" / f"{name}.txt", _lines(system.outputs))
 
 
 def _lines(texts: Iterable[str]) -> str:

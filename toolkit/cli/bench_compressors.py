@@ -21,7 +21,7 @@ from sentprune.errors import SentpruneError
 
 def compressors(
     corpus: Annotated[
-        str, typer.Argument(metavar="[CORPUS]", help="A corpus or a file of pairs.")
+        str, typer.Argument(metavar="[CORPUS]", help="A corpus, or a file of pairs or of marks.")
     ] = "google",
     models: Annotated[
         str | None,
@@ -54,7 +54,7 @@ def compressors(
     ratio: Annotated[
         str | None, typer.Option(metavar="0.5,0.7", help="A row for each target ratio.")
     ] = None,
-    guards: Annotated[bool, typer.Option(help="Keep negations, hedges and units.")] = True,
+    guards: Annotated[bool, typer.Option(help="Refuse cuts that break grammar or mislead.")] = True,
     structure: Annotated[
         bool, typer.Option(help="Parse the outputs, for F1-Dep and F1-SRL.")
     ] = True,
@@ -66,11 +66,12 @@ def compressors(
     output_format: Format = "table",
     out: Out = None,
 ) -> None:
-    """Score compressors against references, beside two baselines.
+    """Score compressors against references or, on graded, against marks of meaning.
 
     Example: sentprune bench compressors sample --models subtree,mln --out report
     """
     from sentprune.benchmarks.compressors.benchmark import CompressorBenchmark
+    from sentprune.benchmarks.compressors.graded import has_marks, report_on_marks
     from sentprune.benchmarks.compressors.report import report_results
     from sentprune.benchmarks.compressors.systems import Grid
     from sentprune.benchmarks.report import Report
@@ -100,7 +101,10 @@ def compressors(
         structure=structure,
         seed=seed,
     )
-    report_results(benchmark.run(), report)
+    if has_marks(corpus, encoding):
+        report_on_marks(benchmark, report)
+    else:
+        report_results(benchmark.run(), report)
 
 
 def register(bench: typer.Typer) -> None:

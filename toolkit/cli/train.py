@@ -59,6 +59,7 @@ def train(
     """
     import sys
 
+    from sentprune.benchmarks.compressors.held_out import record_training_sentences
     from sentprune.compressors.training import train_method
     from sentprune.storage.files import check_writable
     from sentprune.storage.plugins import load_plugins
@@ -78,5 +79,5 @@ def train(
         start_from=start_from,
         encoding=encoding,
     )
-    trained.to_file().write(output)
+    record_training_sentences(trained.to_file(), data, encoding=encoding).write(output)
     print(f"{summary} Wrote {output}.", file=sys.stderr)

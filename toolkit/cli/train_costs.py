@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from sentprune.cli.options import Encoding, Plugins, Seed
-from sentprune.errors import import_extra
+from sentprune.encoder.training import require_training
 
 Marks = Annotated[
     list[Path], typer.Argument(metavar="MARKS...", help="Marked sentences, one a line.")
@@ -45,7 +45,7 @@ def train_costs(
     sentences = [marked for path in marks for marked in read_marks(path, encoding)]
     load_plugins(plugins or ())
     method = load_method(model)
-    import_training()
+    require_training()
     from sentprune.encoder.training.cost_recipe import fine_tune
 
     start = method.cost_encoder or shipped_encoder()
@@ -76,13 +76,8 @@ def rebuild_costs(
     check_writable(output / "costs.model")
     sentences = [marked for path in marks for marked in read_marks(path, encoding)]
     texts = read_prose(prose, encoding) + [pair.text for pair in load_pairs("google", "train")]
-    import_training()
+    require_training()
     from sentprune.encoder.training.cost_recipe import CostRecipe
 
     start = Scorer.from_members(ModelFile.read(model_path("headline")).members)
     CostRecipe(sentences, texts, output).build(start).to_file().write(output / "costs.model")
-
-
-def import_training() -> None:
-    for module in ("torch", "transformers", "onnx"):
-        import_extra(module, "train")

@@ -22,14 +22,13 @@ def train_neural(
     """Rebuild headline and gentle. Run it again to resume."""
     from sentprune.datasets.pair_files import read_pairs
     from sentprune.datasets.propbank import read_propbank
-    from sentprune.errors import import_extra
+    from sentprune.encoder.training import require_training
     from sentprune.storage.files import check_writable
 
     check_writable(output / "headline.model")
     pairs = [pair for path in news for pair in read_pairs(path)]
     sentences = [record.sentence.text for record in read_propbank(prose)]
-    for module in ("torch", "transformers", "onnx"):
-        import_extra(module, "train")
+    require_training()
     from sentprune.compressors.methods.neural.recipe import Recipe
 
     Recipe(pairs, sentences, output).build()

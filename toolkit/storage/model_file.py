@@ -14,7 +14,7 @@ from sentprune.errors import SentpruneError, check_version
 from sentprune.storage.files import replace_bytes
 
 FORMAT = "sentprune-model"
-VERSION = 1
+VERSION = 2
 MAX_BYTES = 2 << 30
 _MANIFEST = "manifest.json"
 

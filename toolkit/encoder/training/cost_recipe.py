@@ -47,7 +47,7 @@ Taught = list[NDArray[np.float16]]
 
 
 def own_marks() -> list[Marked]:
-    """Model-written sentences of the kinds that the graded corpus lacks, such as law and prompts."""
+    """Model-written sentences of kinds that the graded corpus lacks: law, rules, prompts."""
     paths = sorted(Path(__file__).with_name("sentences").glob("*.txt"))
     return [marked for path in paths for marked in read_marks(path)]
 
@@ -118,7 +118,7 @@ class CostRecipe:
 def fine_tune(
     encoder: CostEncoder, marks: Sequence[Marked], epochs: int | None = None, seed: int = 1
 ) -> CostEncoder:
-    """`encoder` after learning `marks`. It rehearses as many other sentences, so as not to forget."""
+    """`encoder` after learning `marks`. It rehearses as many others, so as not to forget."""
     tagger = from_graph(encoder.graph, encoder.splitter)
     tagger.freeze_words()
     if not (rows := _rows(tagger, marks)):

@@ -16,7 +16,7 @@ from sentprune.compressors.methods.neural.threshold import (
 )
 from sentprune.datasets.pairs import Pair
 from sentprune.encoder.scorer import Scorer
-from sentprune.errors import import_extra
+from sentprune.encoder.training import require_training
 from sentprune.storage.model_file import ModelFile
 from sentprune.syntax.normalise import normalise
 from sentprune.syntax.sentence import Sentence
@@ -44,8 +44,7 @@ class Neural(Scorer, Method):
 
     @classmethod
     def train(cls, training: Training) -> Self:
-        for module in ("torch", "transformers", "onnx"):
-            import_extra(module, "train")
+        require_training()
         from sentprune.compressors.methods.neural.finetune import fine_tune
 
         method = cls(*fine_tune(training))
