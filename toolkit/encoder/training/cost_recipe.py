@@ -32,7 +32,7 @@ TEACHER_SCHEDULES = (
     Schedule(epochs=1, batch_size=16, learning_rate=7e-5, head_speed=10, seed=2),
 )
 """The second pass also reads the project's own sentences."""
-UNMARKED_SENTENCES = 30_000
+UNMARKED_SENTENCES = 24_000
 STUDENT_LAYERS, STUDENT_WIDTH = 7, 896
 STUDENT_SCHEDULES = (
     Schedule(epochs=1, batch_size=32, learning_rate=3e-4, head_speed=5, decays=False),
