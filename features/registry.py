@@ -9,6 +9,7 @@ from typing import Any, Literal, TypeVar, get_args
 import numpy as np
 
 from sentprune.errors import SentpruneError, unknown_name
+from sentprune.storage.plugins import running_plugins
 from sentprune.syntax.candidates import Candidate
 
 Kind = Literal["numeric", "boolean", "nominal"]
@@ -41,7 +42,8 @@ class Feature:
     def values(self, candidates: Sequence[Candidate]) -> list[Any]:
         """The feature of each candidate; None is a missing value."""
         if self.is_plugin:
-            return [self._checked_value(candidate) for candidate in candidates]
+            with running_plugins():
+                return [self._checked_value(candidate) for candidate in candidates]
         return list(map(self.function, candidates))
 
     def _checked_value(self, candidate: Candidate) -> Any:
@@ -69,10 +71,25 @@ _features: dict[str, Feature] = {}
 
 
 def feature(*, kind: Kind, group: str = "plugin", name: str | None = None) -> Callable[[F], F]:
-    """Register a function of a candidate as a feature, named after it unless `name` is given.
+    """Register a function of a candidate as a feature.
 
-    A `numeric` feature returns a number, a `boolean` one True or False, a `nominal` one a string;
-    any may return None for a missing value.
+    Parameters
+    ----------
+    kind
+        "numeric" for a number, "boolean" for True or False, "nominal" for a string. Any of them
+        may return None for a missing value.
+    group
+        The heading under which `sentprune features` lists it.
+    name
+        By default the function's name.
+
+    Examples
+    --------
+    >>> @feature(kind="boolean")
+    ... def has_digit(candidate: Candidate) -> bool:
+    ...     return any(character.isdigit() for character in candidate.text)
+    >>> get_feature("has_digit").kind
+    'boolean'
     """
     if kind not in get_args(Kind):
         raise unknown_name("feature kind", kind, get_args(Kind))

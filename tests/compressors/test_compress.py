@@ -101,7 +101,7 @@ def test_removed_spans_account_for_the_result(cli, lines):
 def test_diff_marks_removals(cli):
     out = cli("compress", "--format", "diff", "--text", EXAMPLE).out
     assert "according to the Chicago Fire Department-]" in out
-    assert re.sub(r"\[-|-]", "", out) == f"{EXAMPLE}\n"
+    assert re.sub(r"\[-|-]\{\w+}", "", out) == f"{EXAMPLE}\n"
 
 
 def test_a_subtree_and_its_complement_never_both_go(example):
@@ -116,7 +116,7 @@ def test_a_subtree_and_its_complement_never_both_go(example):
 def test_a_ceiling_holds_or_warns(cli, lines, option, limit, measure):
     outcome = cli("compress", "--lines", option, limit, stdin=lines)
     over = [n for n, line in enumerate(outcome.out.splitlines(), 1) if measure(line) > limit]
-    assert over == [int(n) for n in re.findall(r"line (\d+): no grammatical", outcome.err)]
+    assert over == [int(n) for n in re.findall(r"line (\d+): no safe cut", outcome.err)]
     assert len(over) < 15
 
 
@@ -191,7 +191,7 @@ def test_input_is_read_only_a_few_windows_ahead(compressor):
 def test_output_may_name_the_input(cli, tmp_path):
     (file := tmp_path / "story.txt").write_bytes(f"{EXAMPLE}\r\n".encode("utf-16"))
     assert cli("compress", file, "-o", file).status == 0
-    assert file.read_text() == cli("compress", "--text", EXAMPLE).out
+    assert file.read_text("utf-16") == cli("compress", "--text", EXAMPLE).out
 
 
 @pytest.mark.parametrize(

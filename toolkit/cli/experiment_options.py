@@ -13,7 +13,7 @@ import typer
 from sentprune.cli.bench_options import Ignore, NoHeader
 from sentprune.cli.options import Encoding, Jobs, ParserName, Plugins, Seed
 from sentprune.errors import SentpruneError
-from sentprune.storage.plugins import load_plugins, running_plugins
+from sentprune.storage.plugins import load_plugins
 
 if TYPE_CHECKING:
     from sentprune.benchmarks.classifiers.design import Design
@@ -116,7 +116,6 @@ class ExperimentOptions:
             if any(each.is_file() and each.samefile(path) for each in read):
                 raise SentpruneError(f"{option} would overwrite the input {path}. Write elsewhere.")
 
-    @running_plugins()
     def table(
         self, data: str, *, features: Sequence[str] = (), also_ignore: Sequence[str] = ()
     ) -> "Table":
@@ -134,7 +133,6 @@ class ExperimentOptions:
             parser=self.parser,
         )
 
-    @running_plugins()
     def design(self, data: str, table: "Table | None" = None) -> "Design":
         from sentprune.benchmarks.classifiers.design import Design, is_bundled
         from sentprune.datasets.load import load_test_table

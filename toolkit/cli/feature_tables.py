@@ -8,7 +8,6 @@ from sentprune.errors import SentpruneError
 from sentprune.features.registry import all_features, get_feature
 from sentprune.features.sets import PAPER_FEATURES
 from sentprune.roles.labeller import label_roles
-from sentprune.storage.plugins import running_plugins
 from sentprune.syntax.candidates import candidates
 from sentprune.syntax.conllu import read_conllu
 from sentprune.syntax.parser import DEFAULT_PARSER, MAX_SENTENCE_CHARS, language_of, load_parser
@@ -42,7 +41,6 @@ def catalogue() -> ResultTable:
     return ResultTable("Features", [ResultColumn(heading) for heading in headings], rows)
 
 
-@running_plugins()
 def candidate_values(trees: Iterable[Sentence], names: Sequence[str]) -> ResultTable:
     rows: list[Sequence[Cell]] = []
     for number, tree in enumerate(trees, 1):

@@ -30,6 +30,7 @@ def test_the_sentence_is_read_backwards_then_forwards():
     assert order.tolist() == [6, words.UNKNOWN, 3, words.GO, 3, words.UNKNOWN, 6]
 
 
+@pytest.mark.torch
 def test_a_full_beam_finds_the_labels_that_torch_scores_best(monkeypatch):
     torch = pytest.importorskip("torch")
     from sentprune.compressors.methods.lstm import network
@@ -68,6 +69,7 @@ def test_weights_that_do_not_fit_are_refused(cli, random_lstm, tmp_path):
     cli("compress", "--model", tmp_path / "odd.model", "--text", "A dog.").assert_refused("damaged")
 
 
+@pytest.mark.torch
 def test_it_learns_to_drop_what_follows_a_cue(cli, tmp_path):
     pytest.importorskip("torch")
     draw, nouns = random.Random(0), ["dogs", "cats", "birds", "foxes", "mice", "owls"]
