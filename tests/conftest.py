@@ -17,6 +17,7 @@ from sentprune.datasets.alignment import kept_tokens
 from sentprune.datasets.arff import write_arff
 from sentprune.datasets.corpora import load_pairs
 from sentprune.datasets.table import Attribute, Table
+from sentprune.features import registry as feature_registry
 from sentprune.storage import plugins
 from sentprune.syntax.parser import load_parser
 from sentprune.syntax.sentence import Sentence, Token
@@ -135,6 +136,7 @@ def fold_folder(tmp_path, monkeypatch):
     monkeypatch.setattr(fold_cache, "cache_dir", lambda _: folder)
     monkeypatch.setattr(registry, "_plugins", {})
     monkeypatch.setattr(plugins, "_loaded", {})
+    monkeypatch.setattr(feature_registry, "_features", dict(feature_registry._features))
     return folder
 
 

@@ -8,7 +8,6 @@ from pathlib import Path
 import pytest
 
 from sentprune.features import PAPER_FEATURES, registry
-from sentprune.storage import plugins
 from sentprune.syntax.candidates import candidates
 
 PLUGIN = Path(__file__).parents[2] / "docs" / "examples" / "plugin.py"
@@ -41,12 +40,6 @@ WORKED = {
     "%adverbs": (0, 0, 0),
     "%prepos": (25, 0, 0),
 }
-
-
-@pytest.fixture(autouse=True)
-def _forget_plugins(monkeypatch):
-    monkeypatch.setattr(registry, "_features", dict(registry._features))
-    monkeypatch.setattr(plugins, "_loaded", {})
 
 
 def values(name, sentence, *texts):

@@ -1,7 +1,5 @@
 import pytest
 
-from sentprune.features import registry
-
 PLUGIN = """
 import zlib
 from sentprune.datasets.corpora import load_pairs
@@ -22,8 +20,7 @@ def coin(candidate):
 
 
 @pytest.fixture
-def on_sample(bench, tmp_path, monkeypatch):
-    monkeypatch.setattr(registry, "_features", dict(registry._features))
+def on_sample(bench, tmp_path):
     (tmp_path / "plugin.py").write_text(PLUGIN)
     options = ("--features", "dependency,length", "--classifiers", "naive-bayes,j48", "--folds", 5)
     return lambda *more: bench(

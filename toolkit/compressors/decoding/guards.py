@@ -29,7 +29,8 @@ def gap_penalties(
     """Without `guards` only pins are firm, and grammar gives way if nothing else fits."""
     off_tree = _breaking(words, requirements.grammar(words.sentence))
     if costs is None:
-        gaps = np.where(off_tree, np.inf, 0.0)
+        incomplete = _breaking(words, requirements.complements(words.sentence))
+        gaps = np.where(off_tree | incomplete, np.inf, 0.0)
         doubts = np.zeros_like(gaps)
     else:
         phrase, essential = _span_probabilities(words, costs, off_tree)

@@ -15,6 +15,7 @@ REQUIRED_RELATIONS = frozenset(
     | {"fixed", "flat", "goeswith", "compound:prt"}  # parts of one expression
     | {"dep"}  # the parser could not name it, and so cannot vouch for it
 )
+_PHRASES = ("obl", "nmod", "acl")
 _CONTENT = ("VERB", "NOUN", "PROPN", "ADJ", "NUM", "PRON")
 _REACH = 3
 
@@ -26,6 +27,25 @@ def grammar(sentence: Sentence) -> Iterator[Requirement]:
             yield token.index, token.head
             if token.relation in REQUIRED_RELATIONS or token.deprel in REQUIRED_RELATIONS:
                 yield token.head, token.index
+
+
+def complements(sentence: Sentence) -> Iterator[Requirement]:
+    """What a head may well need, though the tree cannot tell it from an adjunct.
+
+    A clause keeps its relative pronoun. A predicate, or a noun that is definite or bare, keeps the
+    phrase that directly follows it.
+    """
+    for token in sentence:
+        if token.head == NO_HEAD:
+            continue
+        head = sentence[token.head]
+        if token.has("PronType", "Rel", "Int"):
+            yield head.index, token.index
+        if token.relation in _PHRASES and sentence.subtrees[token.index][0] == head.index + 1:
+            before = [each for each in sentence.dependents(head.index) if each.index < head.index]
+            is_open = not before or any(each.has("Definite", "Def") for each in before)
+            if head.upos in ("VERB", "ADJ", "ADV") or (head.upos in ("NOUN", "PRON") and is_open):
+                yield head.index, token.index
 
 
 def lists(sentence: Sentence) -> Iterator[Requirement]:
