@@ -50,6 +50,3 @@ def load_table_file(
         candidates=candidates if table.classes == CANDIDATE_CLASSES else None,
         parser=file.parser,
     )
-
-
-read_table = load_table_file

@@ -7,7 +7,7 @@ from pathlib import Path
 from sentprune.benchmarks.compressors.benchmark import CompressorBenchmark
 from sentprune.benchmarks.compressors.data import short_names
 from sentprune.benchmarks.compressors.output_files import read_outputs
-from sentprune.benchmarks.compressors.report import save_texts
+from sentprune.benchmarks.compressors.report import lines_through, save_texts
 from sentprune.benchmarks.compressors.systems import (
     LLMLINGUA,
     System,
@@ -23,7 +23,6 @@ from sentprune.benchmarks.report import (
     Report,
     ResultColumn,
     ResultTable,
-    Series,
     signature,
 )
 from sentprune.datasets import graded
@@ -150,12 +149,11 @@ def _plot(judged: Sequence[_Judged]) -> Plot:
     for each in judged:
         scores = each.scores()
         points.setdefault(each.system.name, []).append((scores["found"], scores["misleading"]))
-    series = [Series(name, *zip(*sorted(line), strict=True)) for name, line in points.items()]
     return Plot(
         "Misleading against found",
         "padding and detail found",
         "sentences that mislead",
-        series,
+        lines_through(points),
         style="scatter",
         notes=["Lower and further right is better."],
     )

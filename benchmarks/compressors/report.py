@@ -183,13 +183,16 @@ def _f1_against_ratio(board: Scoreboard) -> Plot:
     for row in (*board.baselines, *board.baselines.values(), board.delete_nothing):
         point = row.scores["ratio"].value, row.scores["f1"].value
         points.setdefault(row.system.name, []).append(point)
-    series = [
+    note = f"The references' ratio is {board.gold.scores['ratio'].value:.2f}."
+    title = "Word F1 against length"
+    return Plot(title, "character ratio", _F1, lines_through(points), style="scatter", notes=[note])
+
+
+def lines_through(points: Mapping[str, Sequence[tuple[float, float]]]) -> list[Series]:
+    return [
         Series(name, [x for x, _ in sorted(line)], [y for _, y in sorted(line)])
         for name, line in points.items()
     ]
-    note = f"The references' ratio is {board.gold.scores['ratio'].value:.2f}."
-    title = "Word F1 against length"
-    return Plot(title, "character ratio", _F1, series, style="scatter", notes=[note])
 
 
 def save_texts(texts: Sequence[str], systems: Iterable[System], report: Report) -> None:

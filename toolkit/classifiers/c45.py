@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sentprune.classifiers.base import Floats, Ints, ProbabilityClassifier
-from sentprune.classifiers.c45_split import Splitter, best_split
+from sentprune.classifiers.c45_split import SplitTable, best_split
 from sentprune.classifiers.compiled import compiled
 from sentprune.classifiers.tree import MAX_DEPTH, Tree
 
@@ -43,7 +43,7 @@ class C45(ProbabilityClassifier):
     def _fit(self, values: Floats, labels: Ints, weights: Floats) -> None:
         if not 0 < self.confidence <= 0.5:
             raise ValueError(f"confidence must be above 0 and up to 0.5, not {self.confidence}.")
-        table = Splitter.of(values, self.cardinalities_, labels, self.leaf_size)
+        table = SplitTable.of(values, self.cardinalities_, labels, self.leaf_size)
         rows = np.arange(len(values))
         splits = _Splits(*_grow(table, rows, weights))
         if not self.unpruned:
@@ -71,7 +71,7 @@ class _Splits(NamedTuple):
 
 
 @compiled
-def _class_weights(table: Splitter, rows: Ints, weights: Floats) -> tuple[Floats, float, float]:
+def _class_weights(table: SplitTable, rows: Ints, weights: Floats) -> tuple[Floats, float, float]:
     """The weight of each class, their total, and the errors of a leaf."""
     counts, total, largest = np.zeros(table.classes), 0.0, 0.0
     for position in range(len(rows)):
@@ -83,7 +83,7 @@ def _class_weights(table: Splitter, rows: Ints, weights: Floats) -> tuple[Floats
 
 @compiled
 def _divide(
-    table: Splitter, column: int, threshold: float, rows: Ints, weights: Floats
+    table: SplitTable, column: int, threshold: float, rows: Ints, weights: Floats
 ) -> list[tuple[int, float, Ints, Floats]]:
     """Each branch that has rows, its share and those rows. A missing value takes every branch."""
     size = table.cardinalities[column] or 2
@@ -116,7 +116,7 @@ def _divide(
 
 
 @compiled
-def _grow(table: Splitter, rows: Ints, weights: Floats) -> tuple[Ints, Ints, Floats, Ints]:
+def _grow(table: SplitTable, rows: Ints, weights: Floats) -> tuple[Ints, Ints, Floats, Ints]:
     """The fields of `_Splits`. Splits that save no training error are undone."""
     slots = [_LEAF]
     columns: list[int] = []
@@ -155,7 +155,7 @@ def _grow(table: Splitter, rows: Ints, weights: Floats) -> tuple[Ints, Ints, Flo
 
 @compiled
 def _prune(
-    table: Splitter, splits: _Splits, rows: Ints, weights: Floats, bound: tuple[float, float]
+    table: SplitTable, splits: _Splits, rows: Ints, weights: Floats, bound: tuple[float, float]
 ) -> None:
     """From below, replace each split by a leaf or by its largest branch if that should err less."""
     slots = splits.slots
@@ -193,7 +193,7 @@ def _prune(
 
 @compiled
 def _errors_below(
-    table: Splitter,
+    table: SplitTable,
     splits: _Splits,
     slot: int,
     rows: Ints,
@@ -216,7 +216,7 @@ def _errors_below(
 
 @compiled
 def _expected_errors(
-    table: Splitter, rows: Ints, weights: Floats, bound: tuple[float, float]
+    table: SplitTable, rows: Ints, weights: Floats, bound: tuple[float, float]
 ) -> float:
     """The upper confidence limit on a leaf's errors: exact for none, else Wilson's.
 
@@ -239,7 +239,7 @@ def _expected_errors(
 
 
 @compiled
-def _nodes(table: Splitter, splits: _Splits, rows: Ints, weights: Floats) -> tuple[Any, ...]:
+def _nodes(table: SplitTable, splits: _Splits, rows: Ints, weights: Floats) -> tuple[Any, ...]:
     """The arguments of `Tree`, with a node for each branch that some rows take."""
     models = []
     columns = []

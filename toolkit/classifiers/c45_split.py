@@ -12,7 +12,7 @@ from sentprune.classifiers.compiled import compiled
 _SMALL = 1e-6
 
 
-class Splitter(NamedTuple):
+class SplitTable(NamedTuple):
     """One table, in the form that `best_split` searches."""
 
     columns: Floats
@@ -123,7 +123,7 @@ def _numeric_gain(
 
 
 @compiled
-def best_split(table: Splitter, rows: Ints, weights: Floats) -> tuple[int, float]:
+def best_split(table: SplitTable, rows: Ints, weights: Floats) -> tuple[int, float]:
     """The column with the best gain ratio among those of at least average gain, or -1 for none.
 
     With it comes its threshold, which is NaN for a nominal.

@@ -67,7 +67,8 @@ _LIKELY_CODE = re.compile(
     re.VERBOSE,
 )
 _PROSE_OPENING = re.compile(
-    rf"""[\w{_MARKUP}("'“‘„«¿¡$£€¥§—–…]|``|\.\.\.|(?:\*+|~~|==|[-+~&])[\w"“(]|\#\d|\*\*{_MARKUP}|\["""
+    rf"""[\w{_MARKUP}("'“‘„«¿¡$£€¥§—–…]|``|\.\.\."""
+    rf"""|(?:\*+|~~|==|[-+~&])[\w"“(]|\#\d|\*\*{_MARKUP}|\["""
 )
 _CODE_SIGN = re.compile(
     r"""

@@ -65,7 +65,9 @@ def parse_marks(marked: str, genre: str = "") -> Marked:
     >>> parse_marks("It closed {2 on Friday}.").text
     'It closed on Friday.'
     """
-    text, phrases, opened = "", [], []
+    text = ""
+    phrases: list[Phrase] = []
+    opened: list[int] = []
     for piece in _BRACE.split(marked):
         if piece == "}":
             if not opened:

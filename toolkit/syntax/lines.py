@@ -13,7 +13,7 @@ _POSSIBLE_BREAK = re.compile(r"""(?:\b[^\W\dA-Z]\w+|\w{4}|\W)[.!?][\s"'`“”�
 
 
 def parse_lines(
-    parser: Parser, texts: Sequence[str], starts: Sequence[int], entities: bool
+    parser: Parser, texts: Sequence[str], starts: Sequence[int], *, entities: bool
 ) -> list[Sentence]:
     """Parse each sentence of a text by itself, and likewise what precedes its start."""
     parts = [_parts(parser, *each) for each in zip(texts, starts, strict=True)]

@@ -20,7 +20,7 @@ class Parser(Protocol):
     def split(self, text: str) -> list[Span]:
         """Where the sentences of a paragraph lie, without the space around them."""
 
-    def parse(self, texts: Sequence[str], entities: bool = True) -> list[Sentence]:
+    def parse(self, texts: Sequence[str], *, entities: bool = True) -> list[Sentence]:
         """Exactly one tree for each text. The entity recogniser loads when first asked for."""
 
 

@@ -139,7 +139,7 @@ class SpacyParser:
             and not _INSIDE_BRACKETS.match(text, start)
         ]
 
-    def parse(self, texts: Sequence[str], entities: bool = True) -> list[Sentence]:
+    def parse(self, texts: Sequence[str], *, entities: bool = True) -> list[Sentence]:
         if entities and not self._entities_loaded:
             with _loading(self._folder):
                 _add_entity_recogniser(self._nlp, self._folder)

@@ -60,7 +60,7 @@ class StanzaParser:
             for each in (self._splitter(plain.text).sentences if plain.text else ())
         ]
 
-    def parse(self, texts: Sequence[str], entities: bool = True) -> list[Sentence]:
+    def parse(self, texts: Sequence[str], *, entities: bool = True) -> list[Sentence]:
         plain = [normalise(text) for text in texts]
         filled = [each.text for each in plain if each.text]
         parsed = self._parser.bulk_process(filled) if filled else []

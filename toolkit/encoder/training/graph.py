@@ -42,7 +42,7 @@ def check_exportable(tagger: Tagger, name: str) -> None:
         )
 
 
-class _Builder:
+class _GraphBuilder:
     def __init__(self, tagger: Tagger) -> None:
         self.state = {name: value.cpu().numpy() for name, value in tagger.state_dict().items()}
         self.config = tagger.encoder.config
@@ -108,7 +108,7 @@ def to_graph(tagger: Tagger, *, to_ship: bool = True) -> bytes:
 
     One that is not `to_ship` spends all eight bits on its word embeddings.
     """
-    builder = _Builder(tagger)
+    builder = _GraphBuilder(tagger)
     states = builder.embed("ids", _EMBEDDING_LEVELS if to_ship else np.iinfo(np.int8).max)
     for index in range(builder.config.num_hidden_layers):
         states = builder.layer(states, f"encoder.encoder.layer.{index}")

@@ -8,11 +8,12 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from sentprune.compressors.methods.neural.labels import Labelled, label_pairs
+from sentprune.compressors.methods.neural.labels import label_pairs
 from sentprune.compressors.methods.neural.method import Neural
 from sentprune.compressors.methods.neural.threshold import Adjustment, Scores
 from sentprune.datasets.corpora import load_pairs
 from sentprune.datasets.pairs import Pair
+from sentprune.encoder.pieces import Labelled
 from sentprune.encoder.training.fitting import Schedule
 from sentprune.encoder.training.graph import to_graph
 from sentprune.encoder.training.pruning import narrow
