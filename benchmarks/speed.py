@@ -38,7 +38,7 @@ _COLUMNS = (
 
 
 @dataclass(frozen=True)
-class _Run:
+class _Measurement:
     seconds: float
     megabytes: float
     """The peak of the largest process."""
@@ -120,7 +120,7 @@ def _cold_start(command: list[str], text: str, threads: int) -> float:
     return times[len(times) // 2]
 
 
-def _run(command: list[str], lines: list[str], threads: int) -> _Run:
+def _run(command: list[str], lines: list[str], threads: int) -> _Measurement:
     environment = os.environ | {"OMP_NUM_THREADS": str(threads), "PYTHONUTF8": "1"}
     pipes = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE)
     start = time.perf_counter()
@@ -134,7 +134,7 @@ def _run(command: list[str], lines: list[str], threads: int) -> _Run:
             f"A timed run with {command[0]} failed ({cause.removeprefix('error: ')}). "
             "Check that sentprune and the model work with that Python."
         )
-    return _Run(seconds, peak.result() / 1e6, output.decode())
+    return _Measurement(seconds, peak.result() / 1e6, output.decode())
 
 
 def _peak_bytes(child: "subprocess.Popen[bytes]") -> int:

@@ -7,14 +7,12 @@ missing values.
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
+from sentprune.encoder.heads import MAX_ODDS, log_odds
 from sentprune.encoder.marks import Grade
 from sentprune.features.registry import feature
 from sentprune.syntax.candidates import Candidate
 from sentprune.syntax.sentence import Sentence
-
-_SUREST = 1e-4
 
 
 class _Odds(NamedTuple):
@@ -36,14 +34,14 @@ class _SpanOdds:
         self._known: dict[tuple[int, ...], _Odds] = {}
         if costs is None:
             return
-        words = _log_odds(costs.cheapest[:, : Grade.CONTENT].sum(-1))
+        words = log_odds(costs.cheapest[:, : Grade.CONTENT].sum(-1))
         places = np.arange(len(words))
         lengths = places[None, :] - places[:, None] + 1
         self._table = np.stack(
             [
-                costs.phrase_odds.clip(np.log(_SUREST)),
-                _log_odds(costs.phrase_grades[..., : Grade.CONTENT].sum(-1)),
-                -_log_odds(costs.phrase_grades[..., Grade.ESSENTIAL]),
+                costs.phrase_odds.clip(-MAX_ODDS),
+                log_odds(costs.phrase_grades[..., : Grade.CONTENT].sum(-1)),
+                -log_odds(costs.phrase_grades[..., Grade.ESSENTIAL]),
                 np.minimum.accumulate(np.where(lengths > 0, words, np.inf), axis=1),
                 np.where(lengths > 0, words, 0).cumsum(axis=1) / lengths.clip(1),
                 np.minimum(costs.edge_odds[:, None, 0], costs.edge_odds[None, :, 1]),
@@ -60,11 +58,6 @@ class _SpanOdds:
             worst = rows[0] if len(rows) == 1 else map(min, *rows)
             odds = self._known[candidate.indices] = _Odds(*worst)
         return odds
-
-
-def _log_odds(probabilities: NDArray[np.float32]) -> NDArray[np.float32]:
-    bounded = probabilities.clip(_SUREST, 1 - _SUREST)
-    return np.asarray(np.log(bounded / (1 - bounded)))
 
 
 def _odds(candidate: Candidate) -> _Odds:

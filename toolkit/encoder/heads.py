@@ -6,6 +6,9 @@ the others combine into scores for every span of words.
 
 from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
+
 from sentprune.encoder.pieces import WORD
 
 _POINTER = 32
@@ -21,6 +24,7 @@ _BARRIER = 26
 _QUERY, _KEY = slice(27, 27 + _POINTER), slice(27 + _POINTER, 27 + 2 * _POINTER)
 OUTPUTS = _KEY.stop
 _PRIOR = -2.0
+MAX_ODDS = 9.0
 
 
 def word_spans(text: str) -> list[tuple[int, int]]:
@@ -42,6 +46,12 @@ def span_logits(words: Any, arrays: Any) -> tuple[Any, Any]:
     lengths = _span_sums(arrays.ones_like(barrier)).clip(1, None)
     phrase = ends[..., -1] + pairing - barriers + _PRIOR
     return phrase, ends[..., :-1] + _span_sums(words[..., _AS_ANY]) / lengths
+
+
+def log_odds(probabilities: NDArray[np.float32]) -> NDArray[np.float32]:
+    with np.errstate(divide="ignore"):
+        odds = np.log(probabilities / (1 - probabilities).clip(0))
+    return np.asarray(odds.clip(-MAX_ODDS, MAX_ODDS))
 
 
 def _span_sums(values: Any) -> Any:

@@ -9,7 +9,6 @@ import pytest
 
 from sentprune.compressors.decoding.decoder import Decoder
 from sentprune.compressors.decoding.fitting import Fitter, share
-from sentprune.compressors.decoding.guards import gap_penalties
 from sentprune.compressors.decoding.regions import region_length
 from sentprune.compressors.decoding.search import Knapsack, Search
 from sentprune.compressors.method import Choice
@@ -62,7 +61,7 @@ def random_decoder(sentence, seed):
 def test_a_ceiling_gives_the_best_result_that_fits_after_mending(parser, measure):
     for seed, sentence in enumerate(parser.parse(SHORT * 2)):
         decoder = random_decoder(sentence, seed)
-        gaps = gap_penalties(decoder.words, decoder.costs, (), guards=True)
+        gaps = decoder.gaps()
         texts = [decoder.mender.cut(kept).text for _, kept in by_brute_force(gaps, decoder.values)]
         assert len(texts) > 3
         fitter = Fitter(decoder, decoder.values, measure)

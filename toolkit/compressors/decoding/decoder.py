@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 
 from sentprune.compressors.decoding.guards import gap_penalties
-from sentprune.compressors.decoding.search import Search
+from sentprune.compressors.decoding.search import Gaps, Search
 from sentprune.compressors.method import Choice
 from sentprune.encoder.costs import Costs
 from sentprune.syntax.sentence import Span
@@ -38,6 +38,11 @@ class Decoder:
         self.values = [sum(part) for part in self._leanings]
         """What each word adds when the method may keep as much as it likes."""
 
+    @property
+    def is_graded(self) -> bool:
+        """Whether the method orders its cuts under a budget by their grades."""
+        return self.choice.priorities is not None
+
     def _by_word(self, by_token: Sequence[float]) -> list[list[float]]:
         tokens = self.words.sentence.tokens
         return [
@@ -62,14 +67,18 @@ class Decoder:
     @property
     def ceiling_values(self) -> list[float]:
         """What each word adds under a ceiling, where the method still deletes what it would."""
-        if self.choice.priorities is None:
+        if not self.is_graded:
             return self.values
         pairs = zip(self.values, self.filling_values, strict=True)
         return [value if value < 0 else filling for value, filling in pairs]
 
     @cached_property
     def search(self) -> Search:
-        return Search(gap_penalties(self.words, self.costs, self._pinned, guards=self._guards))
+        return Search(self.gaps())
+
+    def gaps(self) -> Gaps:
+        wishes = [max(0.0, -max(part)) for part in self._leanings]
+        return gap_penalties(self.words, self.costs, wishes, self._pinned, guards=self._guards)
 
     def best(self) -> list[int]:
         """The method's own choice, changed only as far as guards and pins demand."""

@@ -67,7 +67,14 @@ class Fitter:
 
 def share(decoders: Sequence[Decoder], limit: int, measure: Measure) -> list[Cut]:
     """The best results that together measure at most `limit`, else the shortest there are."""
-    fitters = [Fitter(decoder, decoder.filling_values, measure) for decoder in decoders]
+    # Where all that a graded method would delete is not enough, none of it comes back as filling.
+    is_tight = all(decoder.is_graded for decoder in decoders) and limit < sum(
+        measure(decoder.best_cut().text) for decoder in decoders
+    )
+    fitters = [
+        Fitter(decoder, decoder.ceiling_values if is_tight else decoder.filling_values, measure)
+        for decoder in decoders
+    ]
     if len(fitters) == 1:
         return [fitters[0].within(limit)]
     least = sum(fitter.knapsack.shortest for fitter in fitters)

@@ -1,6 +1,6 @@
 """Which stretches of a sentence may go, and at what penalty."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,32 +9,47 @@ from sentprune.compressors.decoding import requirements
 from sentprune.compressors.decoding.requirements import Requirement
 from sentprune.compressors.decoding.search import Gaps
 from sentprune.encoder.costs import Costs
+from sentprune.encoder.heads import log_odds
 from sentprune.encoder.marks import Grade
 from sentprune.syntax.sentence import NO_HEAD
 from sentprune.text.words import Words
 
-MIN_PHRASE = 0.3
+MIN_PHRASE = 0.5
 """The least probability, for a span to go, that grammar can do without it."""
-MAX_ESSENTIAL = 0.4
+MAX_ESSENTIAL = 0.25
 """The highest probability, for a span to go, that its loss misleads."""
-_ON_TREE, _OFF_TREE = 0.5, -1.0
-"""What the parser's view adds to the encoder's log-odds that a span is a phrase."""
-_RISK_WEIGHT = 1.0
+_ON_TREE, _OFF_TREE, _IN_A_NAME = 0.7, -0.3, -1.5
+"""What the tree and capitals add to the encoder's log-odds that a span is a phrase."""
+_SURE_METHOD = 1.2
+"""What a method that is sure of a cut adds to the log-odds that the cut is safe."""
+_RISK_WEIGHT = 2.0
 _LAST_RESORT = 1e3
 
 
 def gap_penalties(
-    words: Words, costs: Costs | None, pinned: Collection[int], *, guards: bool
+    words: Words,
+    costs: Costs | None,
+    wishes: Sequence[float],
+    pinned: Collection[int] = (),
+    *,
+    guards: bool = True,
 ) -> Gaps:
-    """Without `guards` only pins are firm, and grammar gives way if nothing else fits."""
+    """`wishes` says for each word, from 0 to 1, how sure the method is that it should go.
+
+    Without `guards` only pins are firm, and grammar gives way if nothing else fits.
+    """
     off_tree = _breaking(words, requirements.grammar(words.sentence))
     if costs is None:
         incomplete = _breaking(words, requirements.complements(words.sentence))
         gaps = np.where(off_tree | incomplete, np.inf, 0.0)
         doubts = np.zeros_like(gaps)
     else:
-        phrase, essential = _span_probabilities(words, costs, off_tree)
-        essential *= guards
+        support = _SURE_METHOD * _means(wishes)
+        phrase_odds, essential_odds = _span_odds(words, costs)
+        phrase_odds += np.where(off_tree, _OFF_TREE, _ON_TREE)
+        phrase_odds += _IN_A_NAME * _breaking(words, requirements.names(words.sentence))
+        phrase = _sigmoid(phrase_odds + support)
+        essential = _sigmoid(essential_odds - support) * guards
         doubts = -np.log((phrase * (1 - essential)).clip(1e-9))
         may_go = (phrase >= MIN_PHRASE) & (essential <= MAX_ESSENTIAL)
         gaps = _joined(np.where(may_go, _RISK_WEIGHT * doubts, np.inf))
@@ -48,16 +63,22 @@ def gap_penalties(
     return gaps
 
 
-def _span_probabilities(
-    words: Words, costs: Costs, off_tree: NDArray[np.bool_]
-) -> tuple[Gaps, Gaps]:
-    """Laid out like gaps: that the span is a phrase, and that it is essential if so."""
+def _span_odds(words: Words, costs: Costs) -> tuple[Gaps, Gaps]:
+    """Laid out like gaps: the log-odds that the span is a phrase, and essential if so."""
     first = np.array([*(costs.first_word[word.tokens[0]] for word in words), len(costs)])[:, None]
     last = np.array([-1, *(costs.last_word[word.tokens[-1]] for word in words)])[None, :]
     at = first.clip(0, len(costs) - 1), last.clip(0)
-    log_odds = costs.phrase_odds[at] + np.where(off_tree, _OFF_TREE, _ON_TREE)
-    phrase = np.triu((first <= last) * (1 + np.tanh(log_odds / 2)) / 2, 1)
-    return phrase, costs.phrase_grades[..., Grade.ESSENTIAL][at].astype(float)
+    phrase = np.where(np.triu(first <= last, 1), costs.phrase_odds[at], -np.inf)
+    return phrase, log_odds(costs.phrase_grades[..., Grade.ESSENTIAL])[at].astype(float)
+
+
+def _means(by_word: Sequence[float]) -> Gaps:
+    sums, places = np.cumsum([0.0, *by_word]), np.arange(len(by_word) + 1)
+    return np.asarray((sums - sums[:, None]) / (places - places[:, None]).clip(1))
+
+
+def _sigmoid(odds: Gaps) -> Gaps:
+    return (1 + np.tanh(odds / 2)) / 2
 
 
 def _joined(spans: Gaps) -> Gaps:

@@ -2,6 +2,7 @@
 
 import unicodedata
 from collections.abc import Iterator
+from itertools import pairwise
 
 from sentprune.syntax.sentence import NO_HEAD, Sentence, Token
 from sentprune.text.lexicon import Lexicon, load_lexicon
@@ -46,6 +47,15 @@ def complements(sentence: Sentence) -> Iterator[Requirement]:
             is_open = not before or any(each.has("Definite", "Def") for each in before)
             if head.upos in ("VERB", "ADJ", "ADV") or (head.upos in ("NOUN", "PRON") and is_open):
                 yield head.index, token.index
+
+
+def names(sentence: Sentence) -> Iterator[Requirement]:
+    """Neighbours with capitals are likely one name, which an encoder of lower case cannot see."""
+    tokens = [token for token in sentence if token.text != "-"]
+    for left, right in pairwise(tokens):
+        is_name = left.index > 0 or left.upos == "PROPN"
+        if is_name and left.text[0].isupper() and right.text[0].isupper() and right.upos != "PRON":
+            yield from ((left.index, right.index), (right.index, left.index))
 
 
 def lists(sentence: Sentence) -> Iterator[Requirement]:

@@ -36,7 +36,7 @@ UNMARKED_SENTENCES = 24_000
 STUDENT_LAYERS, STUDENT_WIDTH = 7, 896
 STUDENT_SCHEDULES = (
     Schedule(epochs=1, batch_size=32, learning_rate=3e-4, head_speed=5, decays=False),
-    Schedule(epochs=1, batch_size=32, learning_rate=3e-4, head_speed=5, seed=2),
+    Schedule(epochs=2, batch_size=32, learning_rate=3e-4, head_speed=5, seed=2),
 )
 FINE_TUNING = Schedule(epochs=4, batch_size=8, learning_rate=1e-4)
 _NARROWING_SENTENCES = 800
