@@ -33,7 +33,9 @@ def test_the_recipe_builds_an_encoder_and_resumes(cli, tiny_encoder, tmp_path, m
     own = cost_recipe.own_marks()[:8]
     quick = [replace(each, batch_size=8) for each in cost_recipe.STUDENT_SCHEDULES]
     sizes = {"TEACHER_FROZEN_LAYERS": 1, "STUDENT_LAYERS": 1, "STUDENT_SCHEDULES": quick}
-    for name, value in (sizes | {"TEACHER": tiny_encoder, "own_marks": lambda: own}).items():
+    for name, value in (
+        sizes | {"TEACHER": tiny_encoder, "own_marks": lambda: own, "corrections": lambda: own[:2]}
+    ).items():
         monkeypatch.setattr(cost_recipe, name, value)
     monkeypatch.setattr(cost_recipe, "narrow", lambda *_: None)
     monkeypatch.setattr(corpora, "load_pairs", lambda *_: sample[:4])
@@ -48,7 +50,7 @@ def test_the_recipe_builds_an_encoder_and_resumes(cli, tiny_encoder, tmp_path, m
     assert not encoder.has_learnt("The council met on Monday.")
 
     built = path.read_bytes()
-    for stale in (path, tmp_path / "student-2.safetensors", tmp_path / "lessons-0.npy"):
+    for stale in (path, tmp_path / "corrected.safetensors", tmp_path / "lessons-0.npy"):
         stale.unlink()
     assert cli(*build).status == 0
     assert path.read_bytes() == built

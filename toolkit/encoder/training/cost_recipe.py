@@ -38,6 +38,8 @@ STUDENT_SCHEDULES = (
     Schedule(epochs=1, batch_size=32, learning_rate=3e-4, head_speed=5, decays=False),
     Schedule(epochs=2, batch_size=32, learning_rate=3e-4, head_speed=5, seed=2),
 )
+CORRECTING = Schedule(epochs=1, batch_size=32, learning_rate=5e-5, seed=3)
+_CORRECTION_REPEATS, _REHEARSED_SENTENCES = 4, 5000
 FINE_TUNING = Schedule(epochs=4, batch_size=8, learning_rate=1e-4)
 _NARROWING_SENTENCES = 800
 _LESSON_SENTENCES = 2000
@@ -50,6 +52,11 @@ def own_marks() -> list[Marked]:
     """Model-written sentences of kinds that the graded corpus lacks: law, rules, prompts."""
     paths = sorted(Path(__file__).with_name("sentences").glob("*.txt"))
     return [marked for path in paths for marked in read_marks(path)]
+
+
+def corrections() -> list[Marked]:
+    """Model-written sentences on grammar that the student gets wrong. It reads them last."""
+    return read_marks(Path(__file__).with_name("corrections.txt"))
 
 
 class CostRecipe:
@@ -66,7 +73,8 @@ class CostRecipe:
 
     def build(self, start: Scorer) -> CostEncoder:
         """The student, made from the lower layers of `start`."""
-        return _export(self.student(start), (digest(marked.text) for marked in self._marks))
+        texts = (marked.text for marked in [*self._marks, *corrections()])
+        return _export(self.student(start), map(digest, texts))
 
     def teacher(self) -> Tagger:
         tagger = Tagger.pretrained(TEACHER, heads.OUTPUTS)
@@ -112,7 +120,9 @@ class CostRecipe:
         rows = _rows(tagger, self._sentences, taught)
         for number, schedule in enumerate(STUDENT_SCHEDULES, 1):
             self._stages.weights(f"student-{number}", tagger, _trainer(rows, schedule))
-        return tagger
+        rehearsed = random.Random(2).sample(rows, min(len(rows), _REHEARSED_SENTENCES))
+        rows = _rows(tagger, corrections()) * _CORRECTION_REPEATS + rehearsed
+        return self._stages.weights("corrected", tagger, _trainer(rows, CORRECTING))
 
 
 def fine_tune(
