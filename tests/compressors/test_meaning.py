@@ -13,7 +13,7 @@ from sentprune.compressors.pipeline import Pipeline
 CASES = [
     json.loads(line) for line in Path(__file__).with_name("meaning.jsonl").open(encoding="utf-8")
 ]
-CERTAIN, LIKELY = CASES[:18], CASES[18:]
+CERTAIN, LIKELY = CASES[:25], CASES[25:]
 
 
 def has(word, text):
