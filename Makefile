@@ -40,10 +40,11 @@ lint: dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# The two subtree models; the docs of the other methods give their commands.
+# The bundled tables and the two subtree models; the docs of the other methods give their commands.
 models: $(VENV)/installed
 	$(BIN)/sentprune data export --rebuild -o datasets/bundled/default.arff
-	$(BIN)/sentprune train $(NEWS) --ratio 0.667 -o $(MODELS)/subtree.model
+	$(BIN)/sentprune data export graded --rebuild -o datasets/bundled/graded.arff
+	$(BIN)/sentprune train $(SENTPRUNE_DATA)/graded/train.jsonl -o $(MODELS)/subtree.model
 	$(BIN)/sentprune train default --classifier smo-npk --features six --dev $(NEWS) --ratio 0.667 -o $(MODELS)/paper.model
 
 $(VENV)/pyvenv.cfg:

@@ -14,13 +14,13 @@ from sentprune.encoder.marks import Grade
 from sentprune.syntax.sentence import NO_HEAD
 from sentprune.text.words import Words
 
-MIN_PHRASE = 0.5
+MIN_PHRASE = 0.53
 """The least probability, for a span to go, that grammar can do without it."""
 MAX_ESSENTIAL = 0.25
 """The highest probability, for a span to go, that its loss misleads."""
 _ON_TREE, _OFF_TREE, _IN_A_NAME = 0.7, -0.3, -1.5
 """What the tree and capitals add to the encoder's log-odds that a span is a phrase."""
-_SURE_METHOD = 1.2
+_SURE_METHOD = 1.15
 """What a method that is sure of a cut adds to the log-odds that the cut is safe."""
 _RISK_WEIGHT = 2.0
 _LAST_RESORT = 1e3
