@@ -14,8 +14,9 @@ from types import SimpleNamespace
 from typing import Any
 from unittest import mock
 
-from sentprune.errors import SentpruneError, import_extra
+from sentprune.errors import import_extra
 from sentprune.progress import track
+from sentprune.storage.hub import loading_from_hub
 
 MODEL = "microsoft/llmlingua-2-bert-base-multilingual-cased-meetingbank"
 COUNTER_NOTE = "LLMLingua-2 counts tokens with its model's tokeniser here, in place of tiktoken."
@@ -29,19 +30,10 @@ def _compressor() -> Any:
     logging = import_extra("transformers", "llmlingua").logging
     logging.set_verbosity_error()
     logging.disable_progress_bar()
-    if not import_extra("huggingface_hub", "llmlingua").try_to_load_from_cache(
-        MODEL, "config.json"
-    ):
-        print(f"Downloading {MODEL}, once, from huggingface.co", file=sys.stderr)
-    try:
-        with mock.patch("tiktoken.encoding_for_model"):
-            peer = llmlingua.PromptCompressor(
-                MODEL, "cpu", {"trust_remote_code": False}, use_llmlingua2=True
-            )
-    except OSError as error:
-        raise SentpruneError(
-            f"Could not download {MODEL} from huggingface.co. Check the connection and try again."
-        ) from error
+    with loading_from_hub(MODEL, "config.json", "model"), mock.patch("tiktoken.encoding_for_model"):
+        peer = llmlingua.PromptCompressor(
+            MODEL, "cpu", {"trust_remote_code": False}, use_llmlingua2=True
+        )
     peer.oai_tokenizer = SimpleNamespace(encode=peer.tokenizer.tokenize)
     return peer
 

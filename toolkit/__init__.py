@@ -1,7 +1,7 @@
 """Shorten sentences by deleting words, and compare the classifiers that decide which.
 
-docs/compressing.md describes `compress` and `Compressor`, and docs/benchmarking.md `benchmark` and
-`read_table`.
+docs/compressing.md describes `compress` and `Compressor`, docs/pipelines.md batches, totals and
+queries, and docs/benchmarking.md `benchmark` and `read_table`.
 """
 
 import importlib
@@ -15,10 +15,13 @@ if TYPE_CHECKING:
     from sentprune.benchmarks.classifiers.benchmark import benchmark
     from sentprune.classifiers.fitted import FittedClassifier
     from sentprune.datasets.read import read_table
+    from sentprune.documents.compressed_text import CompressedText, RemovedSpan
 
 __all__ = [
+    "CompressedText",
     "Compressor",
     "FittedClassifier",
+    "RemovedSpan",
     "SentpruneError",
     "SentpruneWarning",
     "benchmark",
@@ -28,6 +31,8 @@ __all__ = [
 _HOMES = {
     "Compressor": "api",
     "compress": "api",
+    "CompressedText": "documents.compressed_text",
+    "RemovedSpan": "documents.compressed_text",
     "benchmark": "benchmarks.classifiers.benchmark",
     "FittedClassifier": "classifiers.fitted",
     "read_table": "datasets.read",

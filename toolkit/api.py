@@ -1,16 +1,21 @@
 """The Python API."""
 
 import functools
+import itertools
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, Self
 
 from sentprune.compressors.method import DEFAULT_MODEL, shipped_models
-from sentprune.compressors.passage import Settings, warn_about
+from sentprune.compressors.passage import Settings
 from sentprune.compressors.pipeline import Pipeline
-from sentprune.documents import Document, Piece, ReadOptions, compress_document, text_document
+from sentprune.compressors.whole.ranker import DEFAULT_RANKER, CrossEncoderRanker, Ranker
+from sentprune.compressors.whole.tokens import TokenCounter
+from sentprune.documents import ReadOptions, text_document
+from sentprune.documents.compressed_text import CompressedText
 from sentprune.documents.files import FileCompressor
+from sentprune.documents.job import Job
 from sentprune.documents.targets import plan_targets
 from sentprune.documents.views import OUTPUT_FORMATS
 from sentprune.errors import SentpruneError, unknown_name
@@ -28,8 +33,8 @@ class Compressor:
     'The mill closed.'
     """
 
-    def __init__(self, pipeline: Pipeline) -> None:
-        self._pipeline = pipeline
+    def __init__(self, pipeline: Pipeline, ranker: Ranker) -> None:
+        self._pipeline, self._ranker = pipeline, ranker
 
     @classmethod
     def load(
@@ -38,6 +43,7 @@ class Compressor:
         *,
         parser: str | None = None,
         plugins: Iterable[str | Path] = (),
+        ranker: str | Path | Ranker | None = None,
     ) -> Self:
         """Load a model and its parser.
 
@@ -49,12 +55,17 @@ class Compressor:
             "spacy:MODEL" or "stanza:LANG"; by default the one that the model was trained with.
         plugins
             The Python files that define any features or classifiers of your own in the model.
+        ranker
+            What scores texts for a `query`: a cross-encoder's name or folder, which is loaded
+            when first needed, or a function from a query and texts to each text's log-odds.
 
         Examples
         --------
         >>> gentle = Compressor.load("gentle")
         """
-        return cls(Pipeline.load(model, parser, plugins))
+        if not callable(ranker):
+            ranker = CrossEncoderRanker(ranker or DEFAULT_RANKER)
+        return cls(Pipeline.load(model, parser, plugins), ranker)
 
     def compress(
         self,
@@ -64,7 +75,11 @@ class Compressor:
         ratio: float | None = None,
         max_words: int | None = None,
         max_chars: int | None = None,
+        total_words: int | None = None,
+        total_tokens: int | None = None,
+        tokenizer: str | Path | None = None,
         length: Callable[[str], int] | None = None,
+        query: str | None = None,
         keep: str | Sequence[str] = (),
         guards: bool = True,
         input_format: str = "text",
@@ -84,8 +99,14 @@ class Compressor:
             The share of the prose's characters to keep. Give at most one budget.
         max_words, max_chars
             A ceiling for each sentence.
+        total_words, total_tokens
+            A ceiling for the whole text. Padding and detail go first, and then whole sentences.
+        tokenizer
+            What counts `total_tokens`: a model's name on huggingface.co, or a tokenizer.json.
         length
             Measures text for the budget in your own units, such as a language model's tokens.
+        query
+            Keep what bears on this question. With a ratio or a total, other sentences may go.
         keep
             Regular expressions whose matches always stay.
         guards
@@ -109,12 +130,68 @@ class Compressor:
         SELECT name FROM mills;
         """
         if not isinstance(text, str):
-            raise SentpruneError(f"The text is a {type(text).__name__}. Give one string.")
-        settings = Settings(runs, ratio, max_words, max_chars, _patterns(keep), guards, length)
-        settings.check_reading_speed(max_cps)
-        options = ReadOptions(input_format, field=field, max_cps=max_cps)
-        document = text_document(text, "the text", options, self._pipeline.language)
-        return "".join(piece.text for piece in self._pieces(document, settings, jobs))
+            raise SentpruneError(
+                f"The text is a {type(text).__name__}. Give one string, or use compress_many."
+            )
+        job = self._job(
+            runs=runs,
+            ratio=ratio,
+            max_words=max_words,
+            max_chars=max_chars,
+            total_words=total_words,
+            total_tokens=total_tokens,
+            tokenizer=tokenizer,
+            length=length,
+            query=query,
+            keep=keep,
+            guards=guards,
+            input_format=input_format,
+            field=field,
+            max_cps=max_cps,
+            jobs=jobs,
+        )
+        document = text_document(text, "the text", job.reading, self._pipeline.language)
+        return "".join(piece.text for piece in job.pieces(document))
+
+    def compress_many(self, texts: Iterable[str], **options: Any) -> Iterator[CompressedText]:
+        """Compress each text as `compress` would, but faster, and say what went.
+
+        Results come lazily and in order, and hold their warnings instead of giving them.
+
+        Parameters
+        ----------
+        texts
+            Any iterable of strings, even an endless one.
+        **options
+            As for `compress`. A budget holds for each text by itself.
+
+        Examples
+        --------
+        >>> texts = ["The old mill closed.", "A new school opened."]
+        >>> for short in Compressor.load().compress_many(texts, max_words=3):
+        ...     print(short.text, [span.text for span in short.removed])
+        The mill closed. ['old']
+        A school opened. ['new']
+        """
+        return self._job(**options).each_text(_named(texts))
+
+    def compress_together(self, texts: Iterable[str], **options: Any) -> list[CompressedText]:
+        """Compress texts that share one budget, such as the passages retrieved for a question.
+
+        Parameters
+        ----------
+        texts
+            Strings. Each gets a result, which is empty if all of the text had to go.
+        **options
+            As for `compress`. A ratio or a total holds for the sum of the texts.
+
+        Examples
+        --------
+        >>> texts = ["Name the mill's last owner.", "The weather was fine."]
+        >>> [short.text for short in Compressor.load().compress_together(texts, total_words=5)]
+        ["Name the mill's last owner.", '']
+        """
+        return self._job(**options).texts_together(list(_named(texts)))
 
     def compress_files(
         self,
@@ -124,10 +201,6 @@ class Compressor:
         output_format: str = "text",
         input_format: str | None = None,
         encoding: str | None = None,
-        field: str | None = None,
-        max_cps: float | None = None,
-        keep: str | Sequence[str] = (),
-        jobs: int | None = 1,
         **options: Any,
     ) -> None:
         """Compress files or folders, as `sentprune compress` does.
@@ -146,8 +219,8 @@ class Compressor:
             As for `compress`, or "docx"; by default the suffix of each file tells.
         encoding
             The encoding of files that are not UTF-8 and have no byte order mark.
-        field, max_cps, keep, jobs, **options
-            As for `compress`.
+        **options
+            As for `compress`. A budget holds for each file by itself.
 
         Examples
         --------
@@ -158,26 +231,55 @@ class Compressor:
         """
         if output_format not in OUTPUT_FORMATS:
             raise unknown_name("format", output_format, OUTPUT_FORMATS)
-        settings = Settings(keep=_patterns(keep), **options)
-        settings.check_reading_speed(max_cps)
-        reading = ReadOptions(input_format, encoding, field, max_cps)
+        job = self._job(input_format=input_format, encoding=encoding, **options)
         listed = [files] if isinstance(files, str | bytes | os.PathLike) else files
         sources = [each if isinstance(each, bytes) else Path(each) for each in listed]
         if not sources:
             raise SentpruneError("There are no files to compress. Give at least one.")
-        targets = plan_targets(sources, output, output_format, reading)
-        pieces = functools.partial(self._pieces, settings=settings, jobs=jobs)
-        FileCompressor(pieces, reading, self._pipeline.language, output_format).write_all(targets)
+        targets = plan_targets(sources, output, output_format, job.reading)
+        language = self._pipeline.language
+        FileCompressor(job.pieces, job.reading, language, output_format).write_all(targets)
 
-    def _pieces(self, document: Document, settings: Settings, jobs: int | None) -> Iterator[Piece]:
-        compress = functools.partial(self._pipeline.compress_passages, settings=settings, jobs=jobs)
-        for piece in compress_document(document, compress, self._pipeline.language):
-            warn_about(piece.compressions)
-            yield piece
+    def _job(
+        self,
+        *,
+        input_format: str | None = "text",
+        encoding: str | None = None,
+        field: str | None = None,
+        max_cps: float | None = None,
+        keep: str | Sequence[str] = (),
+        tokenizer: str | Path | None = None,
+        jobs: int | None = 1,
+        **options: Any,
+    ) -> Job:
+        """Checks the options, before any text is read."""
+        if tokenizer is not None:
+            if options.get("total_tokens") is None or options.get("length"):
+                raise SentpruneError(
+                    "A tokenizer only counts --total-tokens. Give that too, and no length function."
+                )
+            options["length"] = TokenCounter(tokenizer)
+        settings = Settings(keep=[keep] if isinstance(keep, str) else keep, **options)
+        settings.check_reading_speed(max_cps)
+        reading = ReadOptions(input_format, encoding, field, max_cps)
+        if settings.query and isinstance(self._ranker, CrossEncoderRanker):
+            self._ranker.load()
+        return Job(self._pipeline, self._ranker, settings, reading, jobs)
 
 
-def _patterns(keep: str | Sequence[str]) -> Sequence[str]:
-    return [keep] if isinstance(keep, str) else keep
+def _named(texts: Iterable[str]) -> Iterator[tuple[str, str]]:
+    """Each text with its name for messages, which is its index as Python counts."""
+    if isinstance(texts, str | bytes) or not isinstance(texts, Iterable):
+        raise SentpruneError(
+            f"The texts are one {type(texts).__name__}. Give a list of strings, or use compress."
+        )
+
+    def checked(index: int, text: object) -> tuple[str, str]:
+        if not isinstance(text, str):
+            raise SentpruneError(f"texts[{index}] is a {type(text).__name__}. Give only strings.")
+        return f"texts[{index}]", text
+
+    return itertools.starmap(checked, enumerate(texts))
 
 
 _load_shipped = functools.cache(Compressor.load)

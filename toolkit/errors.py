@@ -3,7 +3,9 @@
 import difflib
 import importlib
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
 from types import ModuleType
 
 
@@ -30,8 +32,24 @@ class SentpruneWarning(UserWarning):
     """
 
 
+_collected: ContextVar[list[str]] = ContextVar("collected")
+
+
 def warn(message: str) -> None:
-    warnings.warn(message, SentpruneWarning, stacklevel=2)
+    if (messages := _collected.get(None)) is not None:
+        messages.append(message)
+    else:
+        warnings.warn(message, SentpruneWarning, stacklevel=2)
+
+
+@contextmanager
+def collecting_warnings(messages: list[str]) -> Iterator[None]:
+    """Have `warn` add to `messages`. Unlike `catch_warnings`, this leaves other threads alone."""
+    token = _collected.set(messages)
+    try:
+        yield
+    finally:
+        _collected.reset(token)
 
 
 def unknown_name(what: str, name: str, known: Iterable[str], fix: str = "") -> SentpruneError:

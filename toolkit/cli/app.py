@@ -11,6 +11,7 @@ from sentprune.cli import (
     bench_compressors,
     bench_features,
     bench_parser,
+    bench_questions,
     bench_roles,
     bench_speed,
     bench_weka,
@@ -67,7 +68,7 @@ for _module in (train_costs, train_neural, train_roles):
     _module.register(app)
 for _module in (bench_classifiers, bench_features, bench_weka):
     _module.register(bench)
-for _module in (bench_compressors, bench_speed, bench_parser, bench_roles):
+for _module in (bench_compressors, bench_questions, bench_speed, bench_parser, bench_roles):
     _module.register(bench)
 
 

@@ -13,7 +13,7 @@ from sentprune.cli.options import (
     Plugins,
     Seed,
     split_names,
-    split_numbers,
+    split_ratios,
     split_runs,
 )
 from sentprune.errors import SentpruneError
@@ -83,7 +83,7 @@ def compressors(
         raise SentpruneError("--outputs-gold is for files of outputs. Add --outputs FILE.")
     grid = Grid(
         split_runs(runs),
-        split_numbers(ratio, float, 1, "--ratio takes numbers above 0 and up to 1, as in 0.5,0.7"),
+        split_ratios(ratio),
         guards=guards,
         jobs=jobs or core_count(),
     )

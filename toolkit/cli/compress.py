@@ -16,6 +16,7 @@ _MODEL_HELP = (
 )
 _FORMATS = "text, lines, markdown, html, docx, srt, vtt, json, jsonl, csv, tsv or conllu"
 _INPUT, _OUTPUT, _BUDGET, _MODEL = "Input", "Output", "Budget (give at most one)", "Model"
+_QUERY = "Query"
 
 
 def register(app: typer.Typer) -> None:
@@ -72,6 +73,27 @@ def compress(
     max_cps: Annotated[
         float | None, _option(_BUDGET, "Most characters a second in a subtitle.")
     ] = None,
+    total_words: Annotated[
+        int | None, _option(_BUDGET, "Most words in the whole text. Sentences may go.")
+    ] = None,
+    total_tokens: Annotated[
+        int | None, _option(_BUDGET, "Most tokens in the whole text, by --tokenizer.")
+    ] = None,
+    tokenizer: Annotated[
+        str | None,
+        _option(_BUDGET, "A Hugging Face model's name, or a tokenizer.json.", metavar="NAME|FILE"),
+    ] = None,
+    query: Annotated[
+        str | None,
+        _option(
+            _QUERY,
+            "Keep what bears on this question. With a ratio or a total, other sentences may go.",
+        ),
+    ] = None,
+    ranker: Annotated[
+        str | None,
+        _option(_QUERY, "Another cross-encoder to rank sentences with.", metavar="NAME|FOLDER"),
+    ] = None,
     model: Annotated[str, _option(_MODEL, _MODEL_HELP, metavar="NAME|PATH")] = "subtree",
     runs: Annotated[int, _option(_MODEL, "Compress the result again, up to N times in all.")] = 1,
     keep: Annotated[
@@ -90,6 +112,7 @@ def compress(
       compress --text "The old mill, built in 1850, closed on Friday."
       compress docs/ --ratio 0.7 -o short/
       compress report.docx --format diff -o review.docx
+      compress passages.txt --total-words 200 --query "When did the mill close?"
     """
     from sentprune.api import Compressor
 
@@ -97,7 +120,9 @@ def compress(
         raise SentpruneError("There are both files and --text. Give one or the other.")
     if lines and input_format not in (None, "lines"):
         raise SentpruneError("There are both --lines and --input-format. Give one or the other.")
-    Compressor.load(model, parser=parser, plugins=plugins or ()).compress_files(
+    if ranker is not None and query is None:
+        raise SentpruneError("--ranker only ranks for a question. Add --query.")
+    Compressor.load(model, parser=parser, plugins=plugins or (), ranker=ranker).compress_files(
         (files or "-") if text is None else [_as_file(text)],
         output,
         output_format=output_format,
@@ -109,6 +134,10 @@ def compress(
         max_words=max_words,
         max_chars=max_chars,
         max_cps=max_cps,
+        total_words=total_words,
+        total_tokens=total_tokens,
+        tokenizer=tokenizer,
+        query=query,
         keep=keep or (),
         guards=guards,
         jobs=jobs,

@@ -64,6 +64,11 @@ def split_runs(runs: str | None) -> list[int]:
     return split_numbers(runs, int, float("inf"), rule) or [1]
 
 
+def split_ratios(ratios: str | None) -> list[float]:
+    rule = "--ratio takes numbers above 0 and up to 1, as in 0.5,0.7"
+    return split_numbers(ratios, float, 1, rule)
+
+
 def command_group(summary: str) -> typer.Typer:
     return typer.Typer(
         help=summary, no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False

@@ -8,7 +8,6 @@ from sentprune.compressors.decoding.fitting import Fitter, Measure, share
 from sentprune.compressors.decoding.regions import fit_regions, region_length
 from sentprune.compressors.draft import Draft
 from sentprune.compressors.passage import Region, Settings
-from sentprune.metrics.words import size
 from sentprune.text.mending import Cut
 
 Decoders = Mapping[Draft, Decoder]
@@ -133,10 +132,7 @@ class RegionLimits(Limit):
 
 def budgets_for(drafts: Sequence[Draft], settings: Settings) -> list[Budget]:
     """Budgets that hold each draft once."""
-    ceiling = settings.max_words or settings.max_chars
-    measure = settings.length or (
-        size if settings.ratio else count_words if settings.max_words else len
-    )
+    ceiling, measure = settings.max_words or settings.max_chars, settings.measure
     budgets: list[Budget] = []
     running_text: list[Draft] = []
     for draft in drafts:
@@ -153,10 +149,6 @@ def budgets_for(drafts: Sequence[Draft], settings: Settings) -> list[Budget]:
     if settings.ratio and running_text:
         budgets.append(RatioLimit(running_text, settings.ratio, measure))
     return budgets
-
-
-def count_words(text: str) -> int:
-    return len(text.split())
 
 
 def _missed(asked: str, given: str) -> str:

@@ -52,6 +52,12 @@ class Draft:
         self.removed += self._removals(decoder, cut, run)
         self.text, self.origins = cut.text, [self.origins[origin] for origin in cut.origins]
 
+    def drop(self, grade: Grade | None) -> None:
+        """Remove the whole sentence, which no method would by itself."""
+        name = None if grade is None else grade.name.lower()
+        self.text, self.origins = "", ()
+        self.removed = [Removal(self.start, self.end, 0.0, 1, name)]
+
     def _removals(self, decoder: Decoder, cut: Cut, run: int) -> list[Removal]:
         sentence, choice, costs = decoder.words.sentence, decoder.choice, decoder.costs
         kept = {o for o, character in zip(cut.origins, cut.text, strict=True) if character != " "}
@@ -79,7 +85,7 @@ class Draft:
 
 
 def assemble(passage: Passage, drafts: Sequence[Draft]) -> Compression:
-    """The passage with each sentence replaced by its draft, and what lies between untouched."""
+    """The passage with each sentence replaced by its draft. A dropped one takes a gap with it."""
     warnings = [warning for draft in drafts for warning in draft.warnings]
     if not any(draft.removed for draft in drafts):
         return Compression(passage.text, passage.text, range(len(passage.text)), (), warnings)
@@ -87,10 +93,13 @@ def assemble(passage: Passage, drafts: Sequence[Draft]) -> Compression:
     origins: list[int] = []
     position = 0
     for draft in drafts:
-        parts += passage.text[position : draft.start], draft.text
-        origins += itertools.chain(range(position, draft.start), draft.origins)
+        if draft.text:
+            start, end = (position, draft.start) if parts else (0, drafts[0].start)
+            parts += passage.text[start:end], draft.text
+            origins += itertools.chain(range(start, end), draft.origins)
         position = draft.end
-    parts.append(passage.text[position:])
-    origins += range(position, len(passage.text))
+    if parts:
+        parts.append(passage.text[position:])
+        origins += range(position, len(passage.text))
     removed = sorted((r for draft in drafts for r in draft.removed), key=lambda r: r.start)
     return Compression(passage.text, "".join(parts), origins, removed, warnings)

@@ -6,8 +6,11 @@ from functools import cached_property
 from numbers import Integral
 
 from sentprune.errors import SentpruneError, warn
+from sentprune.metrics.words import size
 from sentprune.syntax.sentence import Sentence, Span
 from sentprune.text.protected import check_pattern
+
+_CEILINGS = ("max_words", "max_chars", "total_words", "total_tokens")
 
 
 @dataclass(frozen=True)
@@ -53,23 +56,54 @@ class Settings:
     guards: bool = True
     length: Callable[[str], int] | None = None
     """Measures text for the budget in other units, such as a language model's tokens."""
+    total_words: int | None = None
+    total_tokens: int | None = None
+    query: str | None = None
 
     def __post_init__(self) -> None:
-        if sum(budget is not None for budget in (self.ratio, self.max_words, self.max_chars)) > 1:
-            raise SentpruneError("Ratio, max-words and max-chars exclude each other. Give one.")
+        if len(self._budgets) > 1:
+            raise SentpruneError(
+                f"{' and '.join(self._budgets).capitalize()} exclude each other. Give one."
+            )
         if self.ratio is not None and not 0 < self.ratio <= 1:
             raise SentpruneError(
                 f"The ratio {self.ratio} is not a share to keep. Give one above 0 and at most 1."
             )
-        for name in ("runs", "max_words", "max_chars"):
+        for name in ("runs", *_CEILINGS):
             count = getattr(self, name)
             if count is not None and (not isinstance(count, Integral) or count < 1):
                 raise SentpruneError(f"{name} is {count!r}. Give a whole number of at least 1.")
         for pattern in self.keep:
             check_pattern(pattern)
+        if self.total_tokens and self.length is None:
+            raise SentpruneError(
+                "A total of tokens needs a way to count them. Give a --tokenizer, such as "
+                "openai-community/gpt2, or in Python a length function."
+            )
+        if self.query is not None and not (isinstance(self.query, str) and self.query.strip()):
+            raise SentpruneError(f"The query is {self.query!r}. Give a question, or leave it out.")
+
+    @property
+    def _budgets(self) -> list[str]:
+        given = (name for name in ("ratio", *_CEILINGS) if getattr(self, name) is not None)
+        return [name.replace("_", "-") for name in given]
+
+    @property
+    def total(self) -> int | None:
+        return self.total_words or self.total_tokens
+
+    @property
+    def needs_whole_text(self) -> bool:
+        return bool(self.total or self.query)
+
+    @property
+    def measure(self) -> Callable[[str], int]:
+        """Gives a text's length in the budget's unit."""
+        in_words = self.max_words or self.total_words
+        return self.length or (size if self.ratio else count_words if in_words else len)
 
     def check_reading_speed(self, max_cps: float | None) -> None:
-        if max_cps is not None and (self.ratio or self.max_words or self.max_chars):
+        if max_cps is not None and self._budgets:
             raise SentpruneError("Max-cps is a budget of its own. Give it or the other, not both.")
 
 
@@ -96,6 +130,10 @@ class Compression:
     """
     removed: Sequence[Removal] = ()
     warnings: Sequence[str] = ()
+
+
+def count_words(text: str) -> int:
+    return len(text.split())
 
 
 def warn_about(results: Iterable[tuple[Passage, Compression]]) -> None:

@@ -11,13 +11,14 @@ from sentprune.compressors.decoding.decoder import Decoder
 from sentprune.compressors.draft import Draft, assemble
 from sentprune.compressors.method import (
     DEFAULT_MODEL,
+    Choice,
     Method,
     load_method,
     restore_method,
     store_method,
 )
 from sentprune.compressors.passage import Compression, Passage, Settings
-from sentprune.compressors.streaming import windows
+from sentprune.compressors.streaming import WINDOWS_WORTH_A_POOL, windows
 from sentprune.encoder.costs import LANGUAGE, costs_of, shipped_encoder
 from sentprune.errors import warn
 from sentprune.storage.model_file import ModelFile
@@ -32,7 +33,6 @@ from sentprune.workers import Pool
 
 MAX_BATCH_SENTENCES = 400
 """The most sentences that share one ratio, and are held in memory as trees together."""
-_WINDOWS_WORTH_A_POOL = 3
 
 
 class Pipeline:
@@ -72,19 +72,39 @@ class Pipeline:
     ) -> Iterator[Compression]:
         """One result for each passage, lazily and in order; the same whatever `jobs` is."""
         with Pool(functools.partial(self._compress_window, settings), jobs) as pool:
-            for results in pool.map(windows(passages), min_items=_WINDOWS_WORTH_A_POOL):
+            for results in pool.map(_windows(passages), min_items=WINDOWS_WORTH_A_POOL):
                 yield from results
+
+    def compress_texts(
+        self, texts: Sequence[Sequence[Passage]], settings: Settings
+    ) -> list[list[Compression]]:
+        """What `compress_passages` gives for each text alone. Short texts share a batch."""
+        split: list[list[list[Draft]]] = []
+        waiting: list[list[Draft]] = []
+        count = 0
+        for passages in texts:
+            split.append([])
+            for window in _windows(passages):
+                by_passage = [self.split(passage, settings) for passage in window]
+                split[-1] += by_passage
+                for batch in _batches(by_passage):
+                    if count + len(batch) > MAX_BATCH_SENTENCES:
+                        self._compress_batches(waiting, settings)
+                        waiting, count = [], 0
+                    waiting.append(batch)
+                    count += len(batch)
+        self._compress_batches(waiting, settings)
+        return [list(map(assemble, *each)) for each in zip(texts, split, strict=True)]
 
     def _compress_window(
         self, settings: Settings, passages: Sequence[Passage]
     ) -> list[Compression]:
-        by_passage = [self.split(passage, settings) for passage in passages]
-        for batch in _batches(by_passage):
-            self._compress_batch(batch, settings)
-        return [assemble(*each) for each in zip(passages, by_passage, strict=True)]
+        return self.compress_texts([passages], settings)[0]
 
-    def _compress_batch(self, drafts: list[Draft], settings: Settings) -> None:
-        budgets = budgets_for(drafts, settings)
+    def _compress_batches(self, batches: Sequence[list[Draft]], settings: Settings) -> None:
+        """They are parsed and scored together, but each has budgets of its own."""
+        drafts = [draft for batch in batches for draft in batch]
+        budgets = [budget for batch in batches for budget in budgets_for(batch, settings)]
         for run in range(1, settings.runs + 1):
             parsed = self.parse([draft for draft in drafts if not draft.is_settled], run)
             decoders = self.score(parsed, settings)
@@ -144,13 +164,16 @@ class Pipeline:
         sentences = [words.sentence for words in parsed.values()]
         if self.language == LANGUAGE:
             (self.method.cost_encoder or shipped_encoder()).annotate(sentences)
-        choices = self.method.choose(sentences) if sentences else []
+        choices = self.choose(parsed) if parsed else []
         decoders = {}
         for (draft, words), choice in zip(parsed.items(), choices, strict=True):
             costs, pinned = costs_of(words.sentence), draft.locate(draft.passage.pinned)
             decoders[draft] = Decoder(words, choice, costs, pinned, guards=settings.guards)
             decoders[draft].keep_a_word_in_each(draft.region_spans())
         return decoders
+
+    def choose(self, parsed: dict[Draft, Words]) -> list[Choice]:
+        return self.method.choose([words.sentence for words in parsed.values()])
 
     def __reduce__(self) -> tuple[Any, ...]:
         """Parsers and onnxruntime do not pickle, so a spawned worker loads its own."""
@@ -160,6 +183,10 @@ class Pipeline:
 def _revive(file: ModelFile, parser: str, plugins: list[Path]) -> Pipeline:
     load_plugins(plugins)
     return Pipeline(restore_method(file), parser)
+
+
+def _windows(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
+    return windows(passages, lambda passage: len(passage.text))
 
 
 def _rejoin(sentences: Sequence[Span], atoms: Sequence[Span]) -> list[Span]:

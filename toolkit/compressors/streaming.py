@@ -1,23 +1,25 @@
-"""Cutting a stream of passages into windows of a bounded size."""
+"""Cutting a stream of passages or texts into windows of a bounded size."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from typing import TypeVar
 
-from sentprune.compressors.passage import Passage
+T = TypeVar("T")
 
 WINDOW_CHARS = 20_000
 """Text is compressed, and a ratio is met, in windows of this much text or up to twice as much."""
-_MAX_PASSAGES = 2000
+WINDOWS_WORTH_A_POOL = 3
+_MAX_ITEMS = 2000
 
 
-def windows(passages: Iterable[Passage]) -> Iterator[list[Passage]]:
+def windows(items: Iterable[T], size: Callable[[T], int]) -> Iterator[list[T]]:
     """A short last window joins the one before, since a few sentences meet a ratio badly."""
-    full: list[Passage] = []
-    filling: list[Passage] = []
+    full: list[T] = []
+    filling: list[T] = []
     length = 0
-    for passage in passages:
-        filling.append(passage)
-        length += len(passage.text)
-        if length >= WINDOW_CHARS or len(filling) >= _MAX_PASSAGES:
+    for item in items:
+        filling.append(item)
+        length += size(item)
+        if length >= WINDOW_CHARS or len(filling) >= _MAX_ITEMS:
             if full:
                 yield full
             full, filling, length = filling, [], 0

@@ -1,8 +1,8 @@
 """Telling, by function words and script, that a text is clearly not in a given language."""
 
+import functools
 import re
 import unicodedata
-from collections.abc import Iterable
 
 import stopwordsiso
 
@@ -16,30 +16,44 @@ _MIN_LEAD = 3
 
 def is_foreign(text: str, language: str) -> bool:
     """True only on clear evidence: short text, names and unlisted languages get the benefit."""
-    own = stopwordsiso.stopwords(language)
+    own = _stop_words(language)
     if not own:
         return False
-    if _in_another_script(text, own):
+    if _in_another_script(text, language):
         return True
     words = _WORD.findall(text.lower() if text.isupper() else text)
     # Capitalised words may be names, which belong to no language.
     common = [word for word in words if word.islower()]
+    strange = set(common) - own
     for other in stopwordsiso.langs() - {language}:
-        theirs = stopwordsiso.stopwords(other)
+        theirs = _stop_words(other)
+        if len(strange & theirs) < _MIN_DISTINCT_WORDS:
+            continue
         against = [word for word in common if word in theirs and word not in own]
         in_favour = sum(word in own and word not in theirs for word in common)
         if (
-            len(set(against)) >= _MIN_DISTINCT_WORDS
-            and sum(word in theirs for word in common) >= _MIN_SHARE * len(words)
+            sum(word in theirs for word in common) >= _MIN_SHARE * len(words)
             and len(against) >= _MIN_LEAD * in_favour
         ):
             return True
     return False
 
 
-def _in_another_script(text: str, own_words: Iterable[str]) -> bool:
-    listed = _scripts("".join(own_words))
-    own = {script for script in set(listed) if 20 * listed.count(script) > len(listed)}
+@functools.cache
+def _stop_words(language: str) -> frozenset[str]:
+    return frozenset(stopwordsiso.stopwords(language))
+
+
+@functools.cache
+def _own_scripts(language: str) -> frozenset[str]:
+    listed = _scripts("".join(_stop_words(language)))
+    return frozenset(script for script in set(listed) if 20 * listed.count(script) > len(listed))
+
+
+def _in_another_script(text: str, language: str) -> bool:
+    own = _own_scripts(language)
+    if text.isascii() and "LATIN" in own:
+        return False
     scripts = _scripts(text)
     return len(scripts) >= _MIN_LETTERS and 3 * sum(s in own for s in scripts) < len(scripts)
 

@@ -37,7 +37,8 @@ _ATTRIBUTES: list[int | str] = [
 ]
 _ENTITIES = "ner"
 _BEGINS = 3
-_STOP_BEFORE = re.compile(r"[.!?…。][\"')\]»*_]*\s+\Z")
+_STOP = re.compile(r"[.!?…。][\"')\]»*_]*\s+")
+_STOP_BEFORE = re.compile(rf"{_STOP.pattern}\Z")
 _CERTAIN_BREAK = re.compile(r"(?<=\w)[.!?][\"')\]]*\s+(?=[\"'(\[]*[^\W\d_])")
 _INSIDE_BRACKETS = re.compile(r"[^()]{0,200}(?<![.!?])\)")
 _SPLIT_CHARS = 50_000
@@ -118,6 +119,8 @@ class SpacyParser:
 
     def _starts(self, text: str) -> list[int]:
         """Where sentences after the first begin: always at a space after a final stop."""
+        if not _STOP.search(text):
+            return []
         with self._bounded_vocabulary():
             doc = self._nlp.make_doc(text)
             if "senter" in self._nlp.component_names:

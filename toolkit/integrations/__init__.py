@@ -1,0 +1,1 @@
+"""The compressor as a part of other libraries' pipelines."""
