@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from hypothesis import settings
 
+from sentprune import Compressor
 from sentprune.benchmarks.classifiers import fold_cache
 from sentprune.classifiers import registry
 from sentprune.cli.main import run
@@ -18,6 +19,7 @@ from sentprune.datasets.arff import write_arff
 from sentprune.datasets.corpora import load_pairs
 from sentprune.datasets.table import Attribute, Table
 from sentprune.features import registry as feature_registry
+from sentprune.metrics.words import words
 from sentprune.storage import plugins
 from sentprune.syntax.parser import load_parser
 from sentprune.syntax.sentence import Sentence, Token
@@ -215,3 +217,29 @@ def checkpoints(request, tmp_path, monkeypatch):
     folder.mkdir()
     monkeypatch.setattr(fitting, "cache_dir", lambda _: folder)
     return folder
+
+
+@pytest.fixture(scope="session")
+def overlap():
+    """A ranker without a model: the more of the query's longer words a text has, the better."""
+
+    def rank(query, texts):
+        wanted = {word for word in words(query) if len(word) > 3}
+        return [6.0 * len(wanted.intersection(words(text))) - 9 for text in texts]
+
+    return rank
+
+
+@pytest.fixture(scope="session")
+def compressor(overlap):
+    return Compressor.load(ranker=overlap)
+
+
+@pytest.fixture(scope="session")
+def retrieved():
+    """Three passages, of which the second says when the mill closed."""
+    return [
+        "The river rises in the northern hills. It floods the meadows almost every spring.",
+        "The town grew around its weavers. The mill closed in 1987 after a long strike.",
+        "A new school opened near the station last year. Its library holds many rare maps.",
+    ]

@@ -14,7 +14,9 @@ _ARGUMENTS = ("obj", "iobj", "xcomp", "ccomp", "conj")
 _DUTY_MODALS = frozenset({"must", "shall", "should", "ought"})
 _DUTY_WORDS = frozenset({"require", "forbid", "prohibit", "ban", "oblige"})
 _LEAVE_WORDS = frozenset({"may", "can", "allow", "permit"})
-_ASKING_VERBS = frozenset({"need", "have", "want", "like", "be"})
+_LIMITS = frozenset({"no", "never", "only"})
+_ASKING_VERBS = frozenset({"need", "have", "want", "like"})
+_READER = frozenset({"you", "your"})
 
 
 def reason_to_go_last(draft: Draft, words: Words | None) -> str | None:
@@ -44,7 +46,8 @@ def skeleton(words: Words) -> set[int]:
 def _directing_verbs(sentence: Sentence) -> list[int]:
     """The main clause and those beside it, where they tell someone what to do or not to do."""
     root = sentence[sentence.root]
-    found = [root.index] if _is_imperative(sentence, root) or _is_duty(sentence, root) else []
+    directs = _is_imperative(sentence, root) or _is_duty(sentence, root)
+    found = [root.index] if directs or _opens_with_a_verb(sentence) else []
     for clause in sentence.dependents(root.index, *_CLAUSES):
         # After its head, a verb without a subject shares that head's: "They come and go."
         stands_alone = clause.index < root.index or clause.relation == "parataxis"
@@ -57,35 +60,43 @@ def _directing_verbs(sentence: Sentence) -> list[int]:
 
 
 def _is_imperative(sentence: Sentence, head: Token) -> bool:
-    if any(t.text.lower() == "please" for t in sentence.dependents(head.index)):
+    if any(token.text.lower() == "please" for token in sentence.dependents(head.index)):
         return True
     if sentence.dependents(head.index, "nsubj", "csubj", "expl", "mark"):
         return False
     verb = next(iter(sentence.dependents(head.index, "aux", "cop")), head)
-    return verb.has("Mood", "Imp") or verb.tag in ("VB", "VBP")
+    is_bare = verb.tag == "VB" or (verb.tag == "VBP" and verb.lemma != "be")
+    return is_bare or verb.has("Mood", "Imp")
+
+
+def _opens_with_a_verb(sentence: Sentence) -> bool:
+    """Taggers take the first word of "Answer in French" or "Group the results" for a noun."""
+    first, second, *_ = sentence
+    is_capital_noun = first.tag in ("NN", "NNP") and first.text.istitle()
+    is_bare_root = first.index == sentence.root and first.tag == "NN" and not second.is_punct
+    return is_capital_noun and (is_bare_root or second.upos == "DET")
 
 
 def _is_duty(sentence: Sentence, head: Token) -> bool:
-    """As in "must stay", "may not enter", "is forbidden" and "you need to"."""
+    """As in "must stay", "may not enter", "is forbidden", "You are" and "I want you to"."""
     helpers = sentence.dependents(head.index, "aux", "cop")
     lemmas = {token.lemma.lower() for token in helpers}
     if lemmas & _DUTY_MODALS:
         return True
-    if any(token.tag in ("VBD", "VBN") for token in [*helpers, head][:1]):
+    if [*helpers, head][0].tag == "VBD":
         return False  # what was once asked for is a report
     if "be" in lemmas and head.tag == "VBN":
         lemmas.add(head.lemma.lower())
-    near = [
-        t for child in sentence.dependents(head.index) for t in sentence.dependents(child.index)
-    ]
-    is_negated = any(
-        token.has("Polarity", "Neg") or token.text.lower() in ("no", "never", "only")
-        for token in (*sentence.dependents(head.index), *near)
+    children = sentence.dependents(head.index)
+    near = children + [token for child in children for token in sentence.dependents(child.index)]
+    forms = {token.text.lower() for token in near}
+    is_limited = bool(forms & _LIMITS) or any(token.has("Polarity", "Neg") for token in near)
+    has_task = head.lemma in _ASKING_VERBS and bool(
+        sentence.dependents(head.index, "xcomp", "ccomp")
     )
-    if lemmas & _DUTY_WORDS or (is_negated and lemmas & _LEAVE_WORDS):
-        return True
-    is_to_reader = any(
-        token.text.lower() in ("you", "your") for token in (*sentence.dependents(head.index), *near)
+    return (
+        bool(lemmas & _DUTY_WORDS)
+        or (is_limited and bool(lemmas & _LEAVE_WORDS))
+        or (has_task and bool(forms & _READER))
+        or sentence[0].text.lower() in _READER
     )
-    has_task = bool(sentence.dependents(head.index, "xcomp", "ccomp"))
-    return is_to_reader and ((has_task and head.lemma in _ASKING_VERBS) or "will" in lemmas)
