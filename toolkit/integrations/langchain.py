@@ -1,6 +1,7 @@
 """A LangChain document compressor."""
 
 import copy
+import threading
 from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -16,6 +17,8 @@ from langchain_core.callbacks import Callbacks
 from langchain_core.documents import BaseDocumentCompressor, Document
 
 _NOT_OPTIONS = {"model", "parser", "ranker", "use_query"}
+# LangChain runs batches in threads, and a process has one parser and one ranker.
+_ONE_AT_A_TIME = threading.Lock()
 
 
 class SentpruneCompressor(BaseDocumentCompressor):
@@ -73,11 +76,12 @@ class SentpruneCompressor(BaseDocumentCompressor):
     def compress_documents(
         self, documents: Sequence[Document], query: str, callbacks: Callbacks | None = None
     ) -> Sequence[Document]:
-        results = self._compressor.compress_together(
-            [document.page_content for document in documents],
-            query=query if self.use_query and query.strip() else None,
-            **self._options,
-        )
+        with _ONE_AT_A_TIME:
+            results = self._compressor.compress_together(
+                [document.page_content for document in documents],
+                query=query if self.use_query and query.strip() else None,
+                **self._options,
+            )
         for message in dict.fromkeys(message for short in results for message in short.warnings):
             warn(message)
         return [

@@ -18,12 +18,12 @@ from sentprune.text.words import Words
 
 _CONTEXT_CHARS = 1500
 """A longer passage is scored in parts, since a cross-encoder reads only some 500 tokens."""
-# Fitted by maximum likelihood to where the answers of 100 development questions are.
-_CONTEXT_WEIGHT, _SENTENCE_WEIGHT = 0.5, 0.5
-_WEIGHT_OF_TAG = {"PROPN": 3.0, "NUM": 3.0, "NOUN": 1.0, "ADJ": 1.0}
-_WEIGHT_OF_OTHER_TAGS = 0.6
-_WEIGHT_OF_A_DROP, _MAX_DROP = 1.0, 3.0
-_LIKELY = 0.1
+# These weights follow where the answers of 100 development questions stand.
+_CONTEXT_WEIGHT, _SENTENCE_WEIGHT, _LENGTH_WEIGHT = 0.36, 0.17, 0.5
+_WEIGHT_OF_TAG = {"PROPN": 1.5, "NUM": 1.5, "NOUN": 0.6, "ADJ": 0.6}
+_WEIGHT_OF_OTHER_TAGS = 0.2
+_WEIGHT_OF_A_DROP, _MAX_DROP = 4.0, 1.0
+_LIKELY = 0.15
 _PARTS_OF_A_PHRASE = frozenset(
     {"det", "case", "mark", "cc", "aux", "cop", "punct"}
     | {"amod", "advmod", "nummod", "compound", "flat", "fixed"}
@@ -41,6 +41,7 @@ class Scores:
     def shares(self) -> dict[Draft, float]:
         """The probability that each sentence is the one with the answer."""
         logits = _CONTEXT_WEIGHT * self.context + _SENTENCE_WEIGHT * self.alone
+        logits += _LENGTH_WEIGHT * np.log([len(draft.source) for draft in self.drafts])
         weights = np.exp(logits - logits.max())
         return dict(zip(self.drafts, (weights / weights.sum()).tolist(), strict=True))
 
