@@ -42,6 +42,13 @@ def test_sentences_come_out_as_from_the_command_line(compressor, cli, sample):
     assert [str(short) for short in compressor.compress_many(sentences)] == lines
 
 
+def test_lines_that_are_no_plain_sentences_do_too_when_declared(compressor, cli):
+    odd = ["BEIJING // Smugglers dug a very long tunnel.", "It rained a lot. So we stayed at home."]
+    lines = cli("compress", "--lines", "--ratio", 0.8, stdin="\n".join(odd)).out.splitlines()
+    results = compressor.compress_many(odd, ratio=0.8, input_format="lines")
+    assert [short.text for short in results] == lines
+
+
 def test_texts_share_a_batch(compressor, texts, monkeypatch):
     sizes, parse = [], Pipeline.parse
 
