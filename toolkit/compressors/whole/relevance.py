@@ -58,7 +58,7 @@ class ByRelevance:
         edges, best = _edges(list(shares)), max(shares, key=shares.__getitem__)
         for draft in listed:
             decoder, share = decoders.get(draft), shares[draft]
-            reason = reason_to_go_last(draft, decoder and decoder.words)
+            reason = reason_to_go_last(draft, decoder.words if decoder else None)
             if reason and draft in edges:
                 self.going_last[draft], share = reason, max(share, _SHARE_OF_A_DIRECTIVE)
             if decoder is None:

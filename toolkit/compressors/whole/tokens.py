@@ -39,7 +39,7 @@ def _load(name: str | Path) -> Tokenizer:
         if path.exists():
             tokenizer = Tokenizer.from_file(str(path / _FILE if path.is_dir() else path))
         else:
-            tokenizer = Tokenizer.from_pretrained(name)
+            tokenizer = Tokenizer.from_pretrained(str(name))
     # A saved tokeniser may cut or pad every text to its model's length.
     tokenizer.no_truncation()
     tokenizer.no_padding()
