@@ -19,13 +19,12 @@ def granted(sentence, unwanted, costs, *, guards=True):
 @pytest.mark.parametrize(
     ("text", "needed", "spare"),
     [
-        ("The old bank sold the farm.", "the farm", "old"),
+        ("The old bank bought the farm.", "the farm", "old"),
         ("The outcome really depends on the weather.", "on the weather", "really"),
         ("The small firm is based in Leeds.", "in Leeds", "small"),
         ("Luckily, it harms both the soil and its worms.", "and its worms", "Luckily"),
         ("However, the injury ruled him out.", "out", "However"),
         ("Well, she quit on the day he arrived.", "he arrived", "Well"),
-        ("Sadly, they sold apples, pears and plums.", "and plums", "Sadly"),
         ("Basically, the pump no longer works.", "no longer", "Basically"),
         ("The annual fair opens if it is dry.", "if it is dry", "annual"),
         ("Sadly, up to 300 jobs will go.", "up to", "Sadly"),
@@ -39,9 +38,18 @@ def granted(sentence, unwanted, costs, *, guards=True):
 def test_english_keeps_what_is_needed_and_loses_what_is_spare(parser, text, needed, spare):
     (sentence,) = parser.parse([text])
     costs = costs_of(sentence)
-    assert needed.split()[-2:][0] in granted(sentence, needed, costs)
+    assert needed.split()[-1] in granted(sentence, needed, costs)
     assert needed not in granted(sentence, needed, costs, guards=False)
     assert spare not in granted(sentence, spare, costs)
+
+
+def test_a_list_loses_its_end_only_with_its_middle(parser):
+    (sentence,) = parser.parse(["They sold apples, pears and plums."])
+    assert granted(sentence, "and plums", costs_of(sentence)) in (
+        sentence.text,
+        "They sold apples.",
+    )
+    assert granted(sentence, "pears", costs_of(sentence)) == "They sold apples and plums."
 
 
 def test_a_plain_source_and_a_false_start_can_go_though_neither_is_a_subtree(parser):

@@ -104,7 +104,7 @@ def test_windows_answer_for_each_piece_once(gentle, length):
 
 def test_a_word_scores_the_mean_of_its_pieces(gentle):
     text = normalise("a six-year-old won.").text
-    outputs = [np.array([99, 1, 1, 2, 3, 4, 5, 7, 8, 99], np.float32)]
+    outputs = [np.array([99, 1, 1, 2, 3, 4, 5, 7, 8, 99], np.float32)[:, None]]
     scores = word_scores(text, gentle.splitter.windows(text), outputs)
     assert scores.tolist() == [1, 0, *[3] * 12, 0, 7, 7, 7, 8]
 
