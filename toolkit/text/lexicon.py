@@ -52,6 +52,8 @@ class Lexicon:
     negations: WordList = field(default_factory=WordList)
     hedges: WordList = field(default_factory=WordList)
     """Kept like negations, in a language whose costs no encoder has learnt."""
+    reporting_verbs: WordList = field(default_factory=WordList)
+    """Verbs that vouch for the clause under them, for such a language too."""
     conditions: WordList = field(default_factory=WordList)
     condition_verbs: WordList = field(default_factory=WordList)
     """Auxiliaries that make a clause a condition by coming first."""

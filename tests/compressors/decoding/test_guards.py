@@ -1,5 +1,7 @@
 """Each guard refuses one wish and grants another, so that deleting nothing cannot pass."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 
@@ -77,3 +79,19 @@ def test_another_language_is_guarded_by_its_tree_and_its_word_lists(tree, unwant
     sentence = tree("O ministro não aprovou o novo plano se chover", rows, "pt")
     assert costs_of(sentence) is None
     assert granted(sentence, unwanted, None) == "O ministro não aprovou o plano se chover"
+
+
+@pytest.mark.parametrize(("verb", "stands_alone"), [("disse", True), ("negou", False)])
+def test_in_another_language_only_a_plain_source_may_go(tree, verb, stands_alone):
+    rows = f"""
+        Ana PROPN _ 2 nsubj
+        {verb} VERB _ 0 root
+        que SCONJ _ 5 mark
+        ele PRON _ 5 nsubj
+        saiu VERB _ 2 ccomp
+        """
+    sentence = tree(f"Ana {verb} que ele saiu", rows, "pt")
+    lemmas = {"disse": "dizer"}
+    tokens = [replace(t, lemma=lemmas.get(t.text, t.lemma), feats="Mood=Ind") for t in sentence]
+    result = granted(replace(sentence, tokens=tuple(tokens)), f"Ana {verb} que", None)
+    assert result == ("Ele saiu" if stands_alone else sentence.text)

@@ -40,8 +40,7 @@ def gap_penalties(
     """
     off_tree = _breaking(words, requirements.grammar(words.sentence))
     if costs is None:
-        incomplete = _breaking(words, requirements.complements(words.sentence))
-        gaps = np.where(off_tree | incomplete, np.inf, 0.0)
+        gaps = _by_tree(words, off_tree)
         doubts = np.zeros_like(gaps)
     else:
         support = _SURE_METHOD * _means(wishes)
@@ -61,6 +60,19 @@ def gap_penalties(
     for word in pinned:
         gaps[: word + 1, word + 1 :] = np.inf
     return gaps
+
+
+def _by_tree(words: Words, off_tree: NDArray[np.bool_]) -> Gaps:
+    """Whole optional subtrees may go, and so may the source that opens or closes a report."""
+    incomplete = _breaking(words, requirements.complements(words.sentence))
+    spans = np.where(np.triu(~(off_tree | incomplete), 1), 0.0, np.inf)
+    for clause in requirements.reported_clauses(words.sentence):
+        inside = [word for token in clause if (word := words.of_token[token]) is not None]
+        if inside and inside[0] == 0:
+            spans[inside[-1] + 1, len(words)] = 0
+        elif inside and inside[-1] == len(words) - 1:
+            spans[0, inside[0]] = 0
+    return _joined(spans)
 
 
 def _span_odds(words: Words, costs: Costs) -> tuple[Gaps, Gaps]:

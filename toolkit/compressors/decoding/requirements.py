@@ -33,20 +33,34 @@ def grammar(sentence: Sentence) -> Iterator[Requirement]:
 def complements(sentence: Sentence) -> Iterator[Requirement]:
     """What a head may well need, though the tree cannot tell it from an adjunct.
 
-    A clause keeps its relative pronoun. A predicate, or a noun that is definite or bare, keeps the
-    phrase that directly follows it.
+    A clause keeps its relative pronoun, and a noun its number or ordinal. A word keeps the phrase
+    that directly follows it, unless it is a name or an indefinite noun.
     """
     for token in sentence:
         if token.head == NO_HEAD:
             continue
         head = sentence[token.head]
-        if token.has("PronType", "Rel", "Int"):
+        if token.has("PronType", "Rel", "Int") or token.has("NumType"):
             yield head.index, token.index
         if token.relation in _PHRASES and sentence.subtrees[token.index][0] == head.index + 1:
             before = [each for each in sentence.dependents(head.index) if each.index < head.index]
-            is_open = not before or any(each.has("Definite", "Def") for each in before)
-            if head.upos in ("VERB", "ADJ", "ADV") or (head.upos in ("NOUN", "PRON") and is_open):
+            is_bare = all(each.relation in ("case", "cc", "punct") for each in before)
+            is_definite = any(each.has("Definite", "Def") for each in before)
+            if head.upos != "PROPN" and (head.upos != "NOUN" or is_bare or is_definite):
                 yield head.index, token.index
+
+
+def reported_clauses(sentence: Sentence) -> Iterator[list[int]]:
+    """The tokens of each clause that the root plainly reports, which can be the whole sentence."""
+    lexicon, root = load_lexicon(sentence.language), sentence[sentence.root]
+    is_negated = any(_is_negation(token, lexicon) for token in sentence.dependents(root.index))
+    if root not in lexicon.reporting_verbs or is_negated:
+        return
+    for clause in sentence.dependents(root.index, "ccomp", "parataxis"):
+        verbs = [clause, *sentence.dependents(clause.index, "aux", "cop")]
+        if sentence.dependents(clause.index, "nsubj") and any(v.has("Mood", "Ind") for v in verbs):
+            marks = {token.index for token in sentence.dependents(clause.index, "mark")}
+            yield [index for index in sentence.subtrees[clause.index] if index not in marks]
 
 
 def names(sentence: Sentence) -> Iterator[Requirement]:
