@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sentprune.classifiers.base import Floats, Ints, ProbabilityClassifier, fill_missing
-from sentprune.classifiers.c45_split import Splitter, best_split
+from sentprune.classifiers.c45_split import SplitTable, best_split
 from sentprune.classifiers.compiled import compiled
 from sentprune.classifiers.encoding import Indicators, check_array_size
 from sentprune.classifiers.logistic import probabilities
@@ -40,7 +40,7 @@ class LogisticModelTree(ProbabilityClassifier):
         booster = Booster(self.indicators_, values, labels, weights)
         check_array_size("LMT's models", len(values) // FOLDS, booster.blank.size)
         self.rounds_ = self.iterations or booster.choose_rounds(_MAX_ROUNDS)
-        splitter = Splitter.of(values, self.cardinalities_, labels)
+        splitter = SplitTable.of(values, self.cardinalities_, labels)
 
         def grow(rows: Ints, held_out: Ints) -> _Grown:
             return _grow(booster, splitter, weights, self.rounds_, self.leaf_size, rows, held_out)
@@ -89,7 +89,7 @@ class _Grown:
 
 def _grow(
     booster: Booster,
-    splitter: Splitter,
+    splitter: SplitTable,
     weights: Floats,
     rounds: int,
     leaf_size: int,
