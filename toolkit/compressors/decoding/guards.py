@@ -90,7 +90,7 @@ def _means(by_word: Sequence[float]) -> Gaps:
 
 
 def _sigmoid(odds: Gaps) -> Gaps:
-    return (1 + np.tanh(odds / 2)) / 2
+    return np.asarray((1 + np.tanh(odds / 2)) / 2)
 
 
 def _joined(spans: Gaps) -> Gaps:
