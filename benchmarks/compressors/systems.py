@@ -8,8 +8,9 @@ from pathlib import Path
 
 from sentprune.benchmarks.compressors.data import short_names
 from sentprune.benchmarks.llmlingua import llmlingua_outputs
-from sentprune.compressors.passage import Passage, Settings
+from sentprune.compressors.passage import Settings
 from sentprune.compressors.pipeline import Pipeline
+from sentprune.documents.lines import sentence_passage
 from sentprune.errors import import_extra
 from sentprune.progress import track
 
@@ -64,8 +65,7 @@ def run_compressor(
     name: str, pipeline: Pipeline, texts: Sequence[str], settings: Settings, jobs: int = 1
 ) -> System:
     passages = [
-        Passage(text, f"sentence {number}", one_sentence=True)
-        for number, text in enumerate(texts, 1)
+        sentence_passage(text, f"sentence {number}") for number, text in enumerate(texts, 1)
     ]
     # Whatever loads on first use is no part of the speed.
     list(pipeline.compress_passages(passages[:1], settings))

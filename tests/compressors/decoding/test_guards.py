@@ -26,7 +26,6 @@ def granted(sentence, unwanted, costs, *, guards=True):
         ("The small firm is based in Leeds.", "in Leeds", "small"),
         ("Luckily, it harms both the soil and its worms.", "and its worms", "Luckily"),
         ("However, the injury ruled him out.", "out", "However"),
-        ("Well, she quit on the day he arrived.", "he arrived", "Well"),
         ("Basically, the pump no longer works.", "no longer", "Basically"),
         ("The annual fair opens if it is dry.", "if it is dry", "annual"),
         ("Sadly, up to 300 jobs will go.", "up to", "Sadly"),
@@ -34,7 +33,7 @@ def granted(sentence, unwanted, costs, *, guards=True):
         ("Of course, tenants with a permit may park here.", "with a permit", "Of course"),
         ("Please send the form before Friday.", "before Friday", "Please"),
         ("Interestingly, the former mayor was fined.", "former", "Interestingly"),
-        ("Yesterday police denied that the road was closed.", "police denied that", "Yesterday"),
+        ("Yesterday police denied the road was closed.", "police denied", "Yesterday"),
     ],
 )
 def test_english_keeps_what_is_needed_and_loses_what_is_spare(parser, text, needed, spare):

@@ -1,5 +1,6 @@
 """How the cost encoder is made: a large teacher learns the marks, and a small student copies it."""
 
+import math
 import random
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
@@ -40,7 +41,8 @@ STUDENT_SCHEDULES = (
 )
 CORRECTING = Schedule(epochs=1, batch_size=32, learning_rate=5e-5, seed=3)
 _CORRECTION_REPEATS, _REHEARSED_SENTENCES = 4, 5000
-FINE_TUNING = Schedule(epochs=4, batch_size=8, learning_rate=1e-4)
+FINE_TUNING = Schedule(epochs=4, batch_size=8, learning_rate=2e-4)
+_FEWEST_STEPS, _MOST_EPOCHS = 120, 20
 _NARROWING_SENTENCES = 800
 _LESSON_SENTENCES = 2000
 
@@ -131,17 +133,15 @@ def fine_tune(
     """`encoder` after learning `marks`. It rehearses as many others, so as not to forget."""
     tagger = from_graph(encoder.graph, encoder.splitter)
     tagger.freeze_words()
+    tagger.set_dropout(0.0)
     if not (rows := _rows(tagger, marks)):
         raise SentpruneError("Every marked sentence is too long to learn from. Split them.")
     others = [normalise(marked.text).text for marked in own_marks()]
     others = random.Random(seed).sample(others, min(len(others), len(marks)))
     rows += _rows(tagger, others, _outputs(encoder, others))
-    fit(
-        tagger,
-        rows,
-        replace(FINE_TUNING, epochs=epochs or FINE_TUNING.epochs, seed=seed),
-        cost_loss,
-    )
+    enough = math.ceil(_FEWEST_STEPS * FINE_TUNING.batch_size / len(rows))
+    epochs = epochs or min(max(enough, FINE_TUNING.epochs), _MOST_EPOCHS)
+    fit(tagger, rows, replace(FINE_TUNING, epochs=epochs, seed=seed), cost_loss)
     return _export(tagger, [*encoder.learnt, *(digest(marked.text) for marked in marks)])
 
 

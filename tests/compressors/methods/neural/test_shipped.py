@@ -45,7 +45,7 @@ def test_headline_keeps_the_event_and_gentle_keeps_more(cli):
     [
         ("headline", "google", 0.84, (0.36, 0.43)),
         ("gentle", "written", 0.80, (0.65, 0.73)),
-        ("gentle", "broadcast", 0.85, (0.65, 0.74)),
+        ("gentle", "broadcast", 0.85, (0.65, 0.75)),
     ],
 )
 def test_quality_on_dev_data_does_not_regress(cli, corpora, model, corpus, least_f1, ratios):

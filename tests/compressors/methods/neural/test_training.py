@@ -48,7 +48,7 @@ def test_the_int8_graph_scores_as_torch_does_and_converts_back(tagger):
     def by_torch(reference, text):
         windows = reference.splitter.windows(text)
         outputs = [reference.eval()(torch.tensor(w.ids[None]), None)[0].detach() for w in windows]
-        return word_scores(text, windows, [output.numpy() for output in outputs])
+        return word_scores(text, windows, [output.numpy()[:, None] for output in outputs])
 
     texts = [*TEXTS, " ".join(TEXTS)]
     graph = to_graph(tagger)

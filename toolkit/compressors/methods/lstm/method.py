@@ -122,6 +122,7 @@ class Lstm(Method):
         weights = {
             name.removesuffix(".npy"): np.load(io.BytesIO(body), allow_pickle=False)
             for name, body in file.members.items()
+            if name.endswith(".npy")
         }
         return cls(file.settings["vocabulary"], weights, float(file.settings["threshold"]))
 
