@@ -37,7 +37,9 @@ def test_the_phrases_spell_the_marks_again(source):
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
-@pytest.mark.parametrize("line", [MARKED, json.dumps({"marked": MARKED})])
+@pytest.mark.parametrize(
+    "line", [MARKED, MARKED.replace("2 ", "2\xa0"), json.dumps({"marked": MARKED})]
+)
 def test_a_file_as_people_save_it_is_read(tmp_path, encoding, line):
     (path := tmp_path / "marks").write_bytes(f"{line}\r\n\r\n {line} ".encode(encoding))
     assert read_marks(path) == [parse_marks(MARKED)] * 2
@@ -49,12 +51,18 @@ def test_a_file_as_people_save_it_is_read(tmp_path, encoding, line):
         ("It closed {2 today.", "never closed"),
         ("It closed today}.", "closes nothing"),
         ("It closed {4 today}.", "1, 2, 3 or !"),
-        ('{"text": "It closed."}', "no 'marked'"),
     ],
 )
 def test_a_faulty_line_is_named(tmp_path, line, cause):
     (path := tmp_path / "marks.txt").write_text(f"{MARKED}\n{line}\n")
     with pytest.raises(SentpruneError, match=f"line 2: .*{cause}"):
+        read_marks(path)
+
+
+@pytest.mark.parametrize(("line", "cause"), [("// saved", "not JSON"), ('{"a": 1}', "no 'marked'")])
+def test_a_stray_line_among_json_lines_is_named(tmp_path, line, cause):
+    (path := tmp_path / "marks.jsonl").write_text(f"{line}\n{json.dumps({'marked': MARKED})}\n")
+    with pytest.raises(SentpruneError, match=f"line 1.*{cause}"):
         read_marks(path)
 
 

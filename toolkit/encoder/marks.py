@@ -12,8 +12,8 @@ from typing import NamedTuple, TypeVar
 from sentprune.errors import SentpruneError
 from sentprune.storage.files import open_text
 
-_BRACE = re.compile(r"(\{[123!] |\})")
-_MARK = re.compile(r"\{[123!] [^{}]*[^\W\d]{2}[^{}]*\}")
+_BRACE = re.compile(r"(\{[123!]\s|\})")
+_MARK = re.compile(r"\{[123!]\s[^{}]*[^\W\d]{2}[^{}]*\}")
 _EXAMPLE = "It closed {2 on Friday}."
 _HELD_OUT_ONE_IN = 10
 
@@ -116,13 +116,18 @@ def looks_like_marks(head: str) -> bool:
 def _read(
     path: Path, encoding: str | None, key: str, parse: Callable[[dict[str, str]], T], fix: str
 ) -> list[T]:
-    found = []
     with open_text(path, encoding) as file:
-        for number, line in enumerate(map(str.strip, file), 1):
-            try:
-                if line:
-                    found.append(parse(json.loads(line) if line.startswith('{"') else {key: line}))
-            except (ValueError, KeyError, TypeError) as error:
-                cause = f"it has no {key!r}" if isinstance(error, KeyError) else error
-                raise SentpruneError(f"Cannot read {path}, line {number}: {cause}. {fix}") from None
+        lines = [line.strip() for line in file]
+    found, is_json = [], any(line.startswith('{"') for line in lines)
+    for number, line in enumerate(lines, 1):
+        try:
+            if line:
+                found.append(parse(json.loads(line) if is_json else {key: line}))
+        except json.JSONDecodeError:
+            raise SentpruneError(
+                f"{path}, line {number}, is not JSON like its other lines. Mend or remove it."
+            ) from None
+        except (ValueError, KeyError, TypeError) as error:
+            cause = f"it has no {key!r}" if isinstance(error, KeyError) else error
+            raise SentpruneError(f"Cannot read {path}, line {number}: {cause}. {fix}") from None
     return found
