@@ -268,10 +268,12 @@ def arff_batches(
         yield Batch(names, texts.to_numpy().tolist(), values, frames.weights_of(frame))
 
 
-def write_arff(table: Table, file: IO[str]) -> None:
+def write_arff(table: Table, file: IO[str], *, credit: str = "") -> None:
     if table.candidates is not None:
         file.write(f"% {_MARK}{json.dumps({'version': VERSION, 'parser': table.parser})}\n")
         file.write("% A row's comment gives the candidate's sentence, kind and token positions.\n")
+    if credit:
+        file.write(f"% Labels: {credit}.\n")
     file.write(f"@relation {_quote(table.name)}\n\n")
     label = table.target
     while any(attribute.name == label for attribute in table.attributes):

@@ -145,4 +145,6 @@ def export(
             table = BUNDLED_TABLES[data].build(names and expand(names), parser or DEFAULT_PARSER)
         else:
             table = load_table(data, features=names, parser=parser, split=split, encoding=encoding)
-        write_arff(table, file)
+        write_arff(
+            table, file, credit=BUNDLED_TABLES[data].credit if data in BUNDLED_TABLES else ""
+        )

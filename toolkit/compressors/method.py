@@ -123,7 +123,11 @@ def load_method(model: str | Path) -> Method:
 def restore_method(file: ModelFile) -> Method:
     method = method_class(file.method).from_file(file)
     method.parser, method.data = file.parser, file.data
-    own = {name.removeprefix(_COSTS): body for name, body in file.members.items() if _COSTS in name}
+    own = {
+        name.removeprefix(_COSTS): body
+        for name, body in file.members.items()
+        if name.startswith(_COSTS)
+    }
     method.cost_encoder = CostEncoder.from_members(own) if own else None
     return method
 
