@@ -57,7 +57,16 @@ class Costs:
         first, last = self.span(first_token, last_token)
         if self.phrase_odds[first, last] > 0:
             return Grade(int(_median(self.phrase_grades[first, last])))
-        return Grade(int(_median(self.cheapest[first : last + 1]).max()))
+        return self.dearest_word(first_token, last_token)
+
+    def dearest_word(self, first_token: int, last_token: int) -> Grade:
+        """The highest among these tokens' words of the cheapest grade at which each can go."""
+        first, last = self.span(first_token, last_token)
+        return Grade(max(self._word_grades[first : last + 1]))
+
+    @functools.cached_property
+    def _word_grades(self) -> list[int]:
+        return list(_median(self.cheapest).tolist())
 
     def likely_phrases(self) -> list[range]:
         """The tokens of each span that may well be a phrase."""

@@ -54,6 +54,10 @@ def log_odds(probabilities: NDArray[np.float32]) -> NDArray[np.float32]:
     return np.asarray(odds.clip(-MAX_ODDS, MAX_ODDS))
 
 
+def sigmoid(odds: NDArray[Any]) -> NDArray[Any]:
+    return np.asarray((1 + np.tanh(odds / 2)) / 2)
+
+
 def _span_sums(values: Any) -> Any:
     running = values.cumsum(-2)
     return running[..., None, :, :] - (running - values)[..., :, None, :]

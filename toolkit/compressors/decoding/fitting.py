@@ -100,9 +100,11 @@ def _allocate(fitters: Sequence[Fitter], room: int) -> list[np.ndarray]:
     totals = np.zeros(room + 1)
     spent = []
     for fitter in fitters:
-        curve = fitter.knapsack.curve[: room + 1]
+        curve = fitter.knapsack.curve
         best, lengths = np.full(room + 1, -np.inf), np.zeros(room + 1, np.int32)
-        for length in np.flatnonzero(curve > np.concatenate([[-np.inf], curve[:-1]])):
+        for length in fitter.knapsack.rises():
+            if length > room:
+                break
             offer = totals[: room + 1 - length] + curve[length]
             better = offer > best[length:]
             np.copyto(best[length:], offer, where=better)

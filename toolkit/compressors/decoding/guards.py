@@ -9,7 +9,7 @@ from sentprune.compressors.decoding import requirements
 from sentprune.compressors.decoding.requirements import Requirement
 from sentprune.compressors.decoding.search import Gaps
 from sentprune.encoder.costs import Costs
-from sentprune.encoder.heads import log_odds
+from sentprune.encoder.heads import log_odds, sigmoid
 from sentprune.encoder.marks import Grade
 from sentprune.syntax.sentence import NO_HEAD
 from sentprune.text.words import Words
@@ -47,8 +47,8 @@ def gap_penalties(
         phrase_odds, essential_odds = _span_odds(words, costs)
         phrase_odds += np.where(off_tree, _OFF_TREE, _ON_TREE)
         phrase_odds += _IN_A_NAME * _breaking(words, requirements.names(words.sentence))
-        phrase = _sigmoid(phrase_odds + support)
-        essential = _sigmoid(essential_odds - support) * guards
+        phrase = sigmoid(phrase_odds + support)
+        essential = sigmoid(essential_odds - support) * guards
         doubts = -np.log((phrase * (1 - essential)).clip(1e-9))
         may_go = (phrase >= MIN_PHRASE) & (essential <= MAX_ESSENTIAL)
         gaps = _joined(np.where(may_go, _RISK_WEIGHT * doubts, np.inf))
@@ -87,10 +87,6 @@ def _span_odds(words: Words, costs: Costs) -> tuple[Gaps, Gaps]:
 def _means(by_word: Sequence[float]) -> Gaps:
     sums, places = np.cumsum([0.0, *by_word]), np.arange(len(by_word) + 1)
     return np.asarray((sums - sums[:, None]) / (places - places[:, None]).clip(1))
-
-
-def _sigmoid(odds: Gaps) -> Gaps:
-    return np.asarray((1 + np.tanh(odds / 2)) / 2)
 
 
 def _joined(spans: Gaps) -> Gaps:

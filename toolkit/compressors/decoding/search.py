@@ -67,6 +67,11 @@ class Knapsack:
         words, penalties = zip(*self._search.steps[state], strict=True)
         return np.asarray((self._from_word[[*words]] - np.array(penalties)[:, None]).max(axis=0))
 
+    def rises(self) -> list[int]:
+        """The limits at which the best score is higher than at any lower one."""
+        before = np.concatenate([[-np.inf], self.curve[:-1]])
+        return list(np.flatnonzero(self.curve > before).tolist())
+
     def ranked(self, limit: int) -> Iterator[list[int]]:
         """Best first. The table is an exact heuristic, so each set costs one walk to the end."""
         limit, search = min(limit, self.longest), self._search

@@ -56,8 +56,7 @@ def ladder(
     raised = [value + _FIRM * (word in firm) for word, value in enumerate(values)]
     fitter = Fitter(decoder, raised, measure)
     curve = fitter.knapsack.curve
-    is_rise = curve > np.concatenate([[-np.inf], curve[:-1]])
-    is_allowed = curve > (curve[-1] - _FIRM / 2 if firm else -np.inf)
+    floor = curve[-1] - _FIRM / 2 if firm else -np.inf
     return [
         Version(
             float(curve[length]) - _FIRM * len(firm),
@@ -65,7 +64,8 @@ def ladder(
             functools.partial(fitter.at_length, length),
             measure,
         )
-        for length in np.flatnonzero(is_rise & is_allowed).tolist()
+        for length in fitter.knapsack.rises()
+        if curve[length] > floor
     ]
 
 
@@ -74,9 +74,7 @@ def word_grades(decoder: Decoder) -> list[Grade]:
     if (costs := decoder.costs) is None:
         kept = set(decoder.best())
         return [Grade.CONTENT if i in kept else Grade.DETAIL for i in range(len(decoder.words))]
-    medians = (costs.cheapest.cumsum(-1) < 0.5).sum(-1).tolist()
-    spans = (costs.span(word.tokens[0], word.tokens[-1]) for word in decoder.words)
-    return [Grade(max(medians[first : last + 1])) for first, last in spans]
+    return [costs.dearest_word(word.tokens[0], word.tokens[-1]) for word in decoder.words]
 
 
 def room_left(plan: Plan, room: int) -> int:

@@ -11,6 +11,7 @@ from sentprune.compressors.method import Choice, Method, Training
 from sentprune.compressors.methods.lstm import words
 from sentprune.compressors.methods.neural.threshold import choose_tokens, reference_ratio
 from sentprune.datasets.pairs import Pair
+from sentprune.encoder.heads import sigmoid
 from sentprune.errors import SentpruneError, import_extra
 from sentprune.storage.model_file import ModelFile
 from sentprune.syntax.normalise import normalise
@@ -48,8 +49,8 @@ class Lstm(Method):
         for layer, (weight, bias) in enumerate(self._layers):
             gates = np.hstack([below, state[:, layer, 0]]) @ weight + bias
             admit, forget, new, emit = np.split(gates, 4, axis=1)
-            cell = _sigmoid(forget) * state[:, layer, 1] + _sigmoid(admit) * np.tanh(new)
-            below = _sigmoid(emit) * np.tanh(cell)
+            cell = sigmoid(forget) * state[:, layer, 1] + sigmoid(admit) * np.tanh(new)
+            below = sigmoid(emit) * np.tanh(cell)
             state[:, layer, 0], state[:, layer, 1] = below, cell
         logits: Floats = below @ self.weights["head.weight"][0] + self.weights["head.bias"]
         return logits - self.threshold
@@ -125,7 +126,3 @@ class Lstm(Method):
             if name.endswith(".npy")
         }
         return cls(file.settings["vocabulary"], weights, float(file.settings["threshold"]))
-
-
-def _sigmoid(values: Floats) -> Floats:
-    return np.tanh(values / 2) / 2 + 0.5
